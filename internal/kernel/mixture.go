@@ -1,0 +1,203 @@
+package kernel
+
+import "math"
+
+// Block is the most rows that a matrix argument holds. Column j of such a matrix starts at j*Block.
+const Block = 256
+
+const (
+	far         = 1e100   // Standardize stops here, so that squares stay finite
+	negligible  = -600    // exp of anything lower counts as zero, which keeps subnormals out
+	narrowest   = 0x1p-17 // Interval widens to this half-width, where cancellation equals the change
+	sqrtTwoPi   = math.Sqrt2 * math.SqrtPi
+	millsSeries = 25 // erfc·exp nears underflow beyond this, and the continued fraction is exact
+)
+
+// Column is the first n rows of column j of a matrix.
+func Column(matrix []float64, j, n int) []float64 {
+	return matrix[j*Block:][:n]
+}
+
+// Standardize sets dst to (x − center)·inverse, limited to ±1e100.
+func Standardize(dst, x []float64, center, inverse float64) {
+	standardize(dst, x[:len(dst)], center, inverse)
+}
+
+func standardizeGo(dst, x []float64, center, inverse float64) {
+	for i, v := range x[:len(dst)] {
+		z := (v - center) * inverse
+		if math.Abs(z) > far {
+			z = math.Copysign(far, z)
+		}
+		dst[i] = z
+	}
+}
+
+// LogNormal sets dst to peak − ½|Wz|² for each row of the d-column matrix z. W is unit lower
+// triangular: lower lists what lies below its diagonal, row by row, and is empty for the identity.
+func LogNormal(dst, z []float64, d int, lower []float64, peak float64) {
+	if len(lower) > 0 {
+		lower = lower[:d*(d-1)/2]
+	}
+	logNormal(dst, z[:(d-1)*Block+len(dst)], d, lower, peak)
+}
+
+func logNormalGo(dst, z []float64, d int, lower []float64, peak float64) {
+	for i := range dst {
+		dst[i] = peak
+	}
+	var buffer [Block]float64
+	for j := range d {
+		white := Column(z, j, len(dst))
+		if j > 0 && len(lower) > 0 {
+			white = buffer[:copy(buffer[:], white)]
+			addColumns(white, z, lower[:j])
+			lower = lower[j:]
+		}
+		for i, w := range white {
+			dst[i] -= 0.5 * w * w
+		}
+	}
+}
+
+// addColumns adds Σ weights[j]·(column j of z) to dst, two columns to a sweep.
+func addColumns(dst, z, weights []float64) {
+	for j := 0; j < len(weights); j += 2 {
+		a, u := Column(z, j, len(dst)), weights[j]
+		b, v := a, 0.0
+		if j+1 < len(weights) {
+			b, v = Column(z, j+1, len(dst)), weights[j+1]
+		}
+		b = b[:len(dst)]
+		for i := range dst {
+			dst[i] += u*a[i] + v*b[i]
+		}
+	}
+}
+
+// Softmax replaces each row of the k-column matrix p with counts·exp(p)/Σexp(p), and sets logSum to
+// ln Σexp(p). The values must be finite. Scratch is as long as logSum.
+func Softmax(logSum, p []float64, k int, counts, scratch []float64) {
+	n := len(logSum)
+	softmax(logSum, p[:(k-1)*Block+n], k, counts[:n], scratch[:n])
+}
+
+func softmaxGo(top, p []float64, k int, counts, total []float64) {
+	n := len(top)
+	counts, total = counts[:n], total[:n]
+	copy(top, p)
+	for j := 1; j < k; j++ {
+		for i, v := range Column(p, j, n) {
+			top[i] = max(top[i], v)
+		}
+	}
+	clear(total)
+	for j := range k {
+		column := Column(p, j, n)
+		for i, v := range column {
+			column[i] = expOrZero(v - top[i])
+			total[i] += column[i]
+		}
+	}
+	for i, sum := range total {
+		top[i] += math.Log(sum)
+		total[i] = counts[i] / sum
+	}
+	for j := range k {
+		column := Column(p, j, n)
+		for i, scale := range total {
+			column[i] *= scale
+		}
+	}
+}
+
+func expOrZero(x float64) float64 {
+	if x < negligible {
+		return 0
+	}
+	return math.Exp(x)
+}
+
+// Moments returns Σw, Σwz and Σwz².
+func Moments(w, z []float64) (s0, s1, s2 float64) {
+	return moments(w, z[:len(w)])
+}
+
+func momentsGo(w, z []float64) (s0, s1, s2 float64) {
+	for i, v := range z[:len(w)] {
+		wz := w[i] * v
+		s0 += w[i]
+		s1 += wz
+		s2 += wz * v
+	}
+	return s0, s1, s2
+}
+
+// Cross adds Σ w·x·(column j of z) to each sums[j].
+func Cross(sums, w, x, z []float64) {
+	n := len(w)
+	for j := 0; j < len(sums); j += 4 {
+		group := sums[j:min(j+4, len(sums))]
+		column := func(i int) []float64 { return Column(z, j+min(i, len(group)-1), n) }
+		var dots [4]float64
+		dots[0], dots[1], dots[2], dots[3] = cross(w, x[:n], column(0), column(1), column(2), column(3))
+		for i := range group {
+			group[i] += dots[i]
+		}
+	}
+}
+
+func crossGo(w, x, a, b, c, d []float64) (sa, sb, sc, sd float64) {
+	n := len(w)
+	a, b, c, d = a[:n], b[:n], c[:n], d[:n]
+	for i, v := range x[:n] {
+		wx := w[i] * v
+		sa += wx * a[i]
+		sb += wx * b[i]
+		sc += wx * c[i]
+		sd += wx * d[i]
+	}
+	return sa, sb, sc, sd
+}
+
+// Interval describes a standard normal restricted to center ± half. Its mean is center + shift, and
+// gain is the log of its mean density over the interval, less the log density at its mean.
+func Interval(gain, shift, variance, center, half []float64) {
+	n := len(gain)
+	interval(gain, shift[:n], variance[:n], center[:n], half[:n])
+}
+
+func intervalGo(gain, shift, variance, center, half []float64) {
+	for i := range gain {
+		// Reflect to s ≥ 0, and measure densities against the highest one, which is at near.
+		s, h := math.Abs(center[i]), max(half[i], narrowest)
+		a, b := s-h, s+h
+		near := max(a, 0)
+		atA := expOrZero(-0.5 * (a - near) * (a - near))
+		atB := expOrZero(-0.5 * min(2*h, b) * (b + near))
+		mass := atA * mills(math.Abs(a))
+		if a < 0 {
+			mass = sqrtTwoPi - mass
+		}
+		mass -= atB * mills(b)
+		first := (atA - atB) / mass
+		second := 1 + (a*atA-b*atB)/mass
+		inward := min(max(s-first, 0), h)
+		mean := s - inward
+		gain[i] = math.Log(mass/(2*h)) + 0.5*(mean-near)*(mean+near)
+		shift[i] = -math.Copysign(inward, center[i])
+		variance[i] = min(max(second-first*first, 0), h*h, 1)
+	}
+}
+
+// mills is the normal tail probability beyond t ≥ 0 over the density at t.
+func mills(t float64) float64 {
+	if t < millsSeries {
+		return sqrtTwoPi / 2 * math.Erfc(t/math.Sqrt2) * math.Exp(t*t/2)
+	}
+	fraction := t
+	for depth := 8.0; depth > 0; depth-- {
+		fraction = t + depth/fraction
+	}
+	return 1 / fraction
+}
