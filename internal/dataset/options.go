@@ -17,6 +17,8 @@ type Options struct {
 
 	// Progress, if not nil, is told the bytes read so far; total is 0 if unknown. Calls never overlap.
 	Progress func(read, total int64)
+
+	valueLimit int // replaces maxValues when not 0
 }
 
 // Validate reports the first option with an unknown value.

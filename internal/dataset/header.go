@@ -1,0 +1,318 @@
+package dataset
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/likely/likely/internal/text"
+)
+
+// heading is what stands above the data.
+type heading struct {
+	names, units []string
+	titles       int  // rows above the header, or above the data if there is none
+	body         int  // the first row of data
+	fits         bool // the names match the rows in number
+}
+
+// census counts the cells of a row that are filled and, in columns of values, those that hold such
+// a value and those that hold something else.
+type census struct{ filled, values, labels int }
+
+func (t *trial) census(i int) (n census) {
+	r := t.rows[i]
+	for column, c := range t.cellsOf(r) {
+		if len(t.trimmed(c)) > 0 {
+			n.filled++
+		}
+		switch class := t.valuesOf(r)[column].class; {
+		case column >= t.width || t.classes[column] < numeric || class == missing:
+		case class == t.classes[column]:
+			n.values++
+		default:
+			n.labels++
+		}
+	}
+	return n
+}
+
+func (t *trial) texts(i int) []string {
+	var texts []string
+	for _, c := range t.cellsOf(t.rows[i]) {
+		texts = append(texts, strings.Join(strings.Fields(string(t.bytes(c))), " "))
+	}
+	return texts
+}
+
+// used is the number of columns with anything in them.
+func (t *trial) used() (n int) {
+	for _, class := range t.classes {
+		if class != missing {
+			n++
+		}
+	}
+	return n
+}
+
+func (t *trial) adjacent(i int) bool {
+	return i > 0 && countLines(t.text[t.rows[i-1].end:t.rows[i].start]) == 1
+}
+
+// findHeading takes for the header the last row of labels before the data.
+func (t *trial) findHeading() heading {
+	if len(t.rows) == 0 {
+		return heading{}
+	}
+	if !slices.ContainsFunc(t.values, isValue) {
+		return t.headingAt(0)
+	}
+	used, header, first := t.used(), -1, -1
+	widest := 0 // of the rows with values so far, which may yet prove to be "Samples,10" above the header
+	for i := 0; i < len(t.rows) && widest < max(used, 3); i++ {
+		n := t.census(i)
+		wide := 2*n.filled > used || used == 2 && n.filled == 1 && t.rows[i].width() == t.width && len(t.trimmed(t.cellsOf(t.rows[i])[0])) == 0
+		switch {
+		case n.values > 0:
+			if first < 0 && wide {
+				first = i
+			}
+			if widest = max(widest, n.filled); t.valuesOf(t.rows[i])[0].class != word && n.filled >= used {
+				widest = used + 3
+			}
+		case n.labels == 0 || !wide:
+		case widest == 0 || n.filled > widest || !t.adjacent(i) && i <= 20 && (header < 0 || !slices.Equal(t.texts(i), t.texts(header))):
+			header, first = i, -1
+		}
+	}
+	if first >= 0 && (header < 0 || t.census(header).filled < t.census(first).filled) && t.namesWithNumbers(first) {
+		header = first
+	}
+	if header < 0 {
+		return t.unheaded(max(first, 0))
+	}
+	return t.headingAt(header)
+}
+
+// namesWithNumbers recognises a header that has numbers in it: "x,1,2", "name,2019,2020" or ",0,1".
+func (t *trial) namesWithNumbers(i int) bool {
+	if t.census(i).labels > 0 {
+		return true
+	}
+	steps := func(r row) (from float64, n int) {
+		for _, v := range t.valuesOf(r)[1:] {
+			if n == 0 {
+				from = v.number
+			}
+			if v.hint != wholeNumber || v.number != from+float64(n) {
+				return 0, 0
+			}
+			n++
+		}
+		return from, n
+	}
+	from, n := steps(t.rows[i])
+	if n == 0 || i+1 == len(t.rows) {
+		return false
+	}
+	_, below := steps(t.rows[i+1])
+	return t.texts(i)[0] == "" && from == 0 || n > 1 && below == 0 && from >= 1800 && from <= 2100
+}
+
+// unheaded starts the data at a row, with any names from the comment just above it.
+func (t *trial) unheaded(first int) heading {
+	for first > 0 && t.census(first-1).labels == 0 {
+		first--
+	}
+	if first > 0 && t.explicit() && t.adjacent(first) && t.census(first-1).filled > 1 {
+		return t.headingAt(first - 1) // too narrow: reading says so
+	}
+	h := heading{titles: first, body: first}
+	above := bytes.TrimSpace(t.text[:t.rows[first].start])
+	comment, ok := bytes.CutPrefix(above[wholeLines(above):], []byte("#"))
+	if names := t.fitNames(bytes.TrimLeft(comment, "# ")); ok && names != nil && (t.width > 1 || !strings.Contains(names[0], " ")) {
+		h.names, h.fits = names, t.width > 1
+	}
+	return h
+}
+
+// fitNames splits a line into one name for each column, or returns nil. Among blanks a name may have
+// several words, if wider gaps part the names or the further words are in brackets.
+func (t *trial) fitNames(line []byte) []string {
+	for _, wide := range []bool{t.syntax.wideGaps, true} {
+		header := trial{syntax: delimited{separator: t.syntax.separator, wideGaps: wide, hashIsData: true}}
+		header.reset(line, true)
+		if header.syntax.split(&header.grid) != nil || len(header.rows) != 1 {
+			return nil
+		}
+		names := header.texts(0)
+		for i := len(names) - 1; i > 0 && t.syntax.separator == blanks && len(names) > t.width; i-- {
+			if isBracketed(names[i]) {
+				names = slices.Replace(names, i-1, i+1, names[i-1]+" "+names[i])
+			}
+		}
+		if len(names) == t.width && slices.ContainsFunc(names, func(name string) bool { return new(reading).parse([]byte(name)).class == word }) {
+			return names
+		}
+	}
+	return nil
+}
+
+func isBracketed(s string) bool {
+	return len(s) > 1 && (s[0] == '(' && s[len(s)-1] == ')' || s[0] == '[' && s[len(s)-1] == ']')
+}
+
+// headingAt makes the heading whose last row of labels is row i.
+func (t *trial) headingAt(i int) heading {
+	h := heading{names: t.texts(i), titles: i, body: i + 1}
+	if t.adjacent(i) && t.census(i-1).values == 0 {
+		t.joinAbove(&h, i)
+	}
+	for t.isUnits(h.body) && t.census(h.body).values == 0 && h.units == nil {
+		h.units, h.body = t.texts(h.body), h.body+1
+	}
+	h.fits = len(h.names) == t.width
+	switch last := t.width - 1; {
+	case h.fits:
+	case t.syntax.separator == blanks && t.fitNames(t.source(t.rows[h.titles])) != nil:
+		h.names, h.fits = t.fitNames(t.source(t.rows[h.titles])), true
+	case len(h.names) == last && t.classes[last] == missing, t.explicit() && len(h.names) > t.width:
+		h.fits = len(h.names) > 1 // the rows end in a separator, or stop short
+	case len(h.names) == last && t.hasRowNames(h.body):
+		h.names, h.fits = slices.Insert(h.names, 0, ""), true
+	case !t.explicit():
+		return heading{titles: h.body, body: h.body}
+	}
+	return h
+}
+
+// hasRowNames recognises the tables of R and pandas, whose first column has no name above it.
+func (t *trial) hasRowNames(body int) bool {
+	if t.syntax.separator == ',' || body == len(t.rows) {
+		return false
+	}
+	first := t.texts(body)[0]
+	return t.text[t.rows[body].start] == '"' || t.classes[0] == word || first == "0" || first == "1"
+}
+
+// joinAbove deals with two rows of labels: names over units, groups over names, or names over a
+// first row of data that has no values.
+func (t *trial) joinAbove(h *heading, i int) {
+	upper, above, here := t.texts(i-1), t.census(i-1).filled, t.census(i).filled
+	repeats := func(names []string) bool {
+		return len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names)
+	}
+	switch {
+	case above >= here && t.isUnits(i) && (t.width > 1 || isBracketed(h.names[0])):
+		*h = heading{names: upper, titles: i - 1, body: i}
+	case len(upper) != len(h.names) || above < 2:
+	case above == len(upper) && !repeats(upper) && slices.Contains(t.classes, word) && !strings.HasSuffix(upper[0], ":") && !t.adjacent(i-1):
+		*h = heading{names: upper, titles: i - 1, body: i}
+	case repeats(h.names) || slices.Contains(h.names, ""):
+		group := ""
+		for column, name := range h.names {
+			if upper[column] != "" {
+				group = upper[column]
+			}
+			h.names[column] = strings.TrimSpace(group + " " + name)
+		}
+		h.titles--
+	}
+}
+
+const commonUnits = " s ms µs us ns sec min h d m cm mm µm nm km in ft g kg mg lb t V mV A mA W kW J N K C F Hz kHz Pa kPa bar L l mL ml mol ppm dB deg rad mph unit units "
+
+// isUnits reports a row in which at least half the labels are units.
+func (t *trial) isUnits(i int) bool {
+	if i >= len(t.rows) {
+		return false
+	}
+	units := 0
+	for _, label := range t.texts(i) {
+		if isBracketed(label) || hasWord(commonUnits, label) || isCurrency(label) || len(label) <= 8 && strings.ContainsAny(label, "/%°²³") && !isMissingMarker([]byte(label)) {
+			units++
+		}
+	}
+	return units > 0 && 2*units >= t.census(i).filled && (t.width > 1 || units == 1)
+}
+
+// layout turns the winning trial into the plan for the whole input.
+func (t *trial) layout(o Options) *layout {
+	h := t.heading
+	switch {
+	case o.Header == "no":
+		h = heading{titles: h.titles, body: h.titles}
+	case o.Header == "yes" && h.names == nil && h.body < len(t.rows):
+		h.names, h.body = t.texts(h.body), h.body+1
+	}
+	l := &layout{syntax: t.syntax, headed: h.names != nil}
+	if h.body > 0 {
+		l.start = min(lineEnd(t.text, int(t.rows[h.body-1].end))+1, len(t.text))
+	}
+	if h.titles > 0 {
+		l.notes = append(l.notes, fmt.Sprintf("Left out %s above the table, starting with %s.",
+			text.Plural(h.titles, "line"), quote(string(t.source(t.rows[0])))))
+	}
+	if t.syntax.separator == ',' && !l.headed && o.Decimal == "" && t.mayBeOneColumn(h.body) {
+		l.notes = append(l.notes, fmt.Sprintf("Read %s as two columns; --decimal comma makes it one number.", quote(string(t.source(t.rows[h.body])))))
+	}
+	t.nameColumns(l, h)
+	return l
+}
+
+// mayBeOneColumn reports pairs of whole numbers, of which the first does not rise as an x would.
+func (t *trial) mayBeOneColumn(body int) bool {
+	rising := true
+	for i := body; i < len(t.rows); i++ {
+		v := t.valuesOf(t.rows[i])
+		if len(v) != 2 || v[0].hint != wholeNumber || v[1].hint != wholeNumber || !isDigit(t.bytes(t.cellsOf(t.rows[i])[1])[0]) {
+			return false
+		}
+		rising = rising && (i == body || v[0].number > t.valuesOf(t.rows[i-1])[0].number)
+	}
+	return !rising
+}
+
+// nameColumns gives every column a name of its own, leaving out empty margins.
+func (t *trial) nameColumns(l *layout, h heading) {
+	width := len(h.names)
+	if !l.headed {
+		width = t.width
+	}
+	names, units, filled := make([]string, width), make([]string, width), make([]bool, width)
+	copy(names, h.names)
+	copy(units, h.units)
+	l.extents = make([]extent, width)
+	for _, r := range t.rows[max(h.titles, h.body-1):] {
+		for column, c := range t.cellsOf(r)[:min(width, r.width())] {
+			filled[column] = filled[column] || len(t.trimmed(c)) > 0
+			if r.width() == width && t.syntax.separator == blanks {
+				l.extents[column].widen(t.extentOf(r, c))
+			}
+		}
+	}
+	for width > 1 && names[width-1] == "" && !filled[width-1] {
+		width--
+	}
+	for l.margin < width-1 && names[l.margin] == "" && !filled[l.margin] {
+		l.margin++
+	}
+	uses := map[string]int{}
+	for column := l.margin; column < width; column++ {
+		name := names[column]
+		if name == "" {
+			name = "column" + strconv.Itoa(column-l.margin+1)
+		}
+		for base := name; uses[name] > 0; name = base + "_" + strconv.Itoa(uses[base]) {
+			uses[base]++
+		}
+		uses[name] = 1
+		l.fields = append(l.fields, field{
+			name:    name,
+			unit:    strings.Trim(units[column], "()[]-"),
+			textual: column >= t.width || t.classes[column] < numeric,
+		})
+	}
+}
