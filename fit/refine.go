@@ -1,0 +1,129 @@
+package fit
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/likely/likely/internal/kernel"
+)
+
+// Refine returns p with each coefficient and the RSS correct to nearly every digit that the data
+// determines. It corrects the curve from residuals computed to 32 digits, which usually takes one
+// pass over the data. A penalised or shifted curve is returned as it is.
+//
+// The error is [ErrForeign] or that of the context.
+func (path *Path) Refine(ctx context.Context, p *Polynomial) (*Polynomial, error) {
+	const maxPasses = 4
+	s := p.solution
+	if s.path != path {
+		return nil, ErrForeign
+	}
+	if !s.optimal {
+		return p, nil
+	}
+	for range maxPasses {
+		gradient, rss, err := s.gradient(ctx)
+		if err != nil {
+			return nil, err
+		}
+		before := s.powers(0, 1, roundingShare)
+		step := make([]float64, len(s.a)) // FᵀF·gradient
+		for k, row := range s.factor {
+			projection := floats.Dot(row, gradient[:k+1])
+			floats.AddScaled(step[:k+1], projection, row)
+			rss -= projection * projection
+		}
+		s.a = slices.Clone(s.a)
+		for k, change := range step {
+			s.a[k] = s.a[k].plus(wide{hi: change})
+		}
+		if !p.Exact {
+			s.rss = max(rss, 0)
+		}
+		if settled(before, s.powers(0, 1, roundingShare)) {
+			break
+		}
+	}
+	return s.publish(), nil
+}
+
+// settled reports whether another pass would change nothing: each gains ten digits or more.
+func settled(before, after []float64) bool {
+	for k, c := range after {
+		if math.Abs(c-before[k]) > 1e-7*math.Abs(c) {
+			return false
+		}
+	}
+	return true
+}
+
+// gradient returns Σ weight·residual·Nₖ for each k, and Σ weight·residual².
+func (s solution) gradient(ctx context.Context) (gradient []float64, rss float64, err error) {
+	type sums struct {
+		gradient []kernel.PolyTotal
+		rss      float64
+	}
+	f, terms := &s.path.frame, len(s.a)
+	parts, err := sweep(ctx, f, 0, func() *sums { return &sums{gradient: make([]kernel.PolyTotal, terms)} },
+		func(part *sums, b *block) {
+			hi, lo := &b.work[0], &b.work[1]
+			s.evaluate(hi, lo, b)
+			part.rss += f.weighResiduals(hi, lo, b)
+			for k := range part.gradient {
+				if k > 0 {
+					kernel.PolyStep(hi, lo, &b.t, s.basis.nodes[k-1], s.basis.scales[k-1], 0, 0, b.rows)
+				}
+				kernel.PolySum(&part.gradient[k], hi, lo, b.rows)
+			}
+		})
+	if err != nil {
+		return nil, 0, err
+	}
+	totals := make([]wide, terms)
+	for _, part := range parts {
+		rss += part.rss
+		for k, total := range part.gradient {
+			for lane, hi := range total.Hi {
+				totals[k] = totals[k].plus(wideSum(hi, total.Lo[lane]))
+			}
+		}
+	}
+	return narrow(totals), rss, nil
+}
+
+// evaluate sets hi+lo to the curve at each row of the block.
+func (s solution) evaluate(hi, lo *kernel.PolyColumn, b *block) {
+	clear(hi[:b.rows])
+	clear(lo[:b.rows])
+	last := len(s.a) - 1
+	kernel.PolyStep(hi, lo, &b.t, 0, 0, s.a[last].hi, s.a[last].lo, b.rows)
+	for k := last - 1; k >= 0; k-- {
+		kernel.PolyStep(hi, lo, &b.t, s.basis.nodes[k], s.basis.scales[k], s.a[k].hi, s.a[k].lo, b.rows)
+	}
+}
+
+// weighResiduals turns the curve in hi+lo into weight·residual, and returns Σ weight·residual².
+func (f *frame) weighResiduals(hi, lo *kernel.PolyColumn, b *block) (rss float64) {
+	for i, y := range f.Y[b.from : b.from+b.size] {
+		r := wideSum(y*f.yUnit, -hi[i])
+		r = wideSum(r.hi, r.lo-lo[i])
+		weighted := r
+		switch {
+		case f.SD != nil:
+			root := wideQuotient(f.rootUnit, f.SD[b.from+i])
+			weighted = r.times(root.times(root))
+		case !f.used(b.from + i):
+			r, weighted = wide{}, wide{}
+		case f.Weights != nil:
+			weighted = r.times(wide{hi: f.Weights[b.from+i] * f.rootUnit * f.rootUnit})
+		}
+		hi[i], lo[i] = weighted.hi, weighted.lo
+		rss += weighted.hi * r.hi
+	}
+	clear(hi[b.size:b.rows])
+	clear(lo[b.size:b.rows])
+	return rss
+}
