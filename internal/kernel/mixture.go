@@ -26,7 +26,7 @@ func Standardize(dst, x []float64, center, inverse float64) {
 func standardizeGo(dst, x []float64, center, inverse float64) {
 	for i, v := range x[:len(dst)] {
 		z := (v - center) * inverse
-		if math.Abs(z) > far {
+		if !(math.Abs(z) <= far) {
 			z = math.Copysign(far, z)
 		}
 		dst[i] = z

@@ -1,0 +1,271 @@
+package em
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+)
+
+// Result is the outcome of [Fit].
+type Result struct {
+	// Iterate is the optimum. Its components are sorted by their first mean, or by constant term.
+	Iterate
+	// Problem is the data with the model that was chosen.
+	Problem *Problem
+	// Start is a mixture from which plain EM arrives at the optimum, with components in the same
+	// order, and Iterations is how long that takes. For large data both are found on a summary.
+	Start      Mixture
+	Iterations int
+	// Converged is false if the last climb reached its limit of iterations first.
+	Converged bool
+	AIC, BIC  float64
+	// Candidates has the best fit found for each K that has one, with the chosen scale and
+	// background. Other than the winner, they may stop short of their optimum.
+	Candidates []Candidate
+	// LogGain and BackgroundGain are the BIC by which the log scale and the background won, or if
+	// negative lost. They are NaN where there was no contest. For large data in several columns,
+	// LogGain is that of a sample.
+	LogGain, BackgroundGain float64
+	Piles                   []Pile
+	Dropped                 []Dropped
+}
+
+// Candidate is the best fit found with K components.
+type Candidate struct {
+	K             int
+	LogLikelihood float64
+	BIC           float64
+}
+
+// Budgets of the search, in the units of passCost.
+const (
+	rungBudget   = 1.5e6
+	chosenBudget = 2e6 // for the K that BIC chose
+	givenBudget  = 12e6
+	// A stage whose pass costs more than this is only used to settle what earlier ones left open.
+	costlyPass = 1.5e6
+)
+
+// Fit finds the best mixture in which every component is a population. Whatever the options leave
+// open it chooses by BIC: the number of components, the log scale (if it wins by 10) and a
+// background (by 6). Rounded values are fitted as the intervals that they stand for.
+//
+// Large data is searched in summary, but the result is always an optimum of all of it. The same
+// data and options give the same bits on any number of cores.
+func Fit(ctx context.Context, data Data, options Options) (*Result, error) {
+	data, err := checked(data, options)
+	if err != nil {
+		return nil, err
+	}
+	f := &fitting{logGain: math.NaN()}
+	if f.plan, err = newPlan(ctx, data, options); err != nil {
+		return nil, err
+	}
+	if err := f.checkSize(); err != nil {
+		return nil, err
+	}
+	f.search = f.newSearch(rungBudget)
+	f.search.report = func(k int) { f.advanceTo(0.6 * float64(k) / float64(max(options.K, k+patience))) }
+	if err := f.searchStages(ctx); err != nil {
+		return nil, err
+	}
+	result, err := f.finish(ctx)
+	if err == nil {
+		f.advanceTo(1)
+	}
+	return result, err
+}
+
+// fitting is the state of one call of Fit.
+type fitting struct {
+	*plan
+	search  *search
+	past    []map[*lane]*Problem // by stage
+	logGain float64
+	done    float64
+}
+
+func (f *fitting) advanceTo(done float64) {
+	if done > f.done && f.options.Progress != nil {
+		f.done = done
+		f.options.Progress(done)
+	}
+}
+
+func (f *fitting) checkSize() error {
+	k, p := max(f.options.K, 1), f.base
+	if need := float64(k) * p.leastRows(); p.n < need {
+		if k == 1 {
+			return errorf(TooFewRows, "this model needs at least %g rows, and the data has %g", need, p.n)
+		}
+		return errorf(TooFewRows, "%d components need at least %g rows, and the data has %g", k, need, p.n)
+	}
+	if distinct := f.data.rows(); k > distinct {
+		return errorf(TooFewRows, "%d components are too many for %d distinct values", k, distinct)
+	}
+	return nil
+}
+
+func (f *fitting) searchStages(ctx context.Context) error {
+	s := f.search
+	for i, at := range f.stages {
+		var err error
+		if i == 0 {
+			f.load(s, at)
+			if err = s.ladder(ctx, 1); err == nil {
+				err = f.deepenWinner(ctx)
+			}
+		} else {
+			err = f.promote(ctx, f.stages[i-1], at, i == len(f.stages)-1)
+		}
+		if err != nil {
+			return err
+		}
+		problems := map[*lane]*Problem{}
+		for _, l := range s.lanes {
+			problems[l] = l.problem
+		}
+		f.past = append(f.past, problems)
+		if len(s.scales()) > 1 {
+			f.logGain = s.logGain()
+		}
+		f.advanceTo(0.6 + 0.3*float64(i+1)/float64(len(f.stages)))
+	}
+	return nil
+}
+
+func (f *fitting) deepenWinner(ctx context.Context) error {
+	s := f.search
+	k, budget := f.options.K, givenBudget
+	best := s.winner(anyLane)
+	switch {
+	case best.entry != nil && k == 0:
+		k, budget = best.end.k, chosenBudget
+	case best.entry == nil && k == 0:
+		return nil
+	case best.entry == nil:
+		best.lane = s.lanes[0]
+	}
+	if err := s.deepen(ctx, best.lane, k, budget); err != nil {
+		return err
+	}
+	peers := slices.DeleteFunc(slices.Clone(s.lanes), func(l *lane) bool { return l.scale != best.lane.scale })
+	for _, l := range peers {
+		if l != best.lane {
+			if err := s.follow(ctx, l, peers, k); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// gain is the BIC by which the best lane with a property beats the best without, or NaN.
+func (s *search) gain(with, without func(*lane) bool, margin float64) float64 {
+	gain := s.score(s.winner(without)) - s.score(s.winner(with)) + margin
+	if math.IsInf(gain, 0) {
+		return math.NaN()
+	}
+	return gain
+}
+
+func (s *search) logGain() float64 {
+	return s.gain(func(l *lane) bool { return l.scale > 0 }, onScale(0), logMargin)
+}
+
+// polish takes the winner to strict convergence. If it degenerates on the way, the next best has its turn.
+func (f *fitting) polish(ctx context.Context) (place, error) {
+	for {
+		best := f.search.winner(anyLane)
+		if best.entry == nil {
+			return best, errorf(NoOptimum, "no fit with %d components was found in which each is a population: use fewer", max(f.options.K, 1))
+		}
+		l, k := best.lane, best.end.k
+		p, r := l.problem, best.run
+		strict := goal{passes: p.affordable(3e9, k, 1, 100, 10_000), tolerance: p.tolerance(), rival: noRival}
+		if n := len(f.past); n > 1 && f.data.single() {
+			// The bins have nearly the same optimum, and reach it for far less.
+			var err error
+			if r, err = f.past[n-2][l].newClimber(k).climb(ctx, r, goal{3000, strict.tolerance, noRival}); err != nil {
+				return best, err
+			}
+		}
+		r, err := p.newClimber(k).climb(ctx, r, strict)
+		if err != nil {
+			return best, err
+		}
+		sound, err := p.sound(ctx, r.end, l.standard)
+		if sound || err != nil {
+			best.run = r
+			return best, err
+		}
+		out := best.logLikelihood
+		l.fits[k] = slices.DeleteFunc(l.fits[k], func(e entry) bool { return e.logLikelihood == out })
+	}
+}
+
+func (f *fitting) finish(ctx context.Context) (*Result, error) {
+	best, err := f.polish(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p, s := best.lane.problem, f.search
+	order := p.order(best.end)
+	optimum := best.end.selected(order)
+	r := &Result{Problem: p, Converged: best.converged, LogGain: f.logGain, Dropped: p.Dropped()}
+	if r.Iterate, err = p.evaluate(ctx, optimum); err != nil {
+		return nil, err
+	}
+	r.AIC, r.BIC = p.Criteria(r.Iterate)
+	for k := 1; k <= MaxComponents; k++ {
+		if k == optimum.k {
+			r.Candidates = append(r.Candidates, Candidate{k, r.LogLikelihood, r.BIC})
+		} else if e := best.lane.best(k); e != nil {
+			r.Candidates = append(r.Candidates, Candidate{k, e.logLikelihood, p.bic(k, e.logLikelihood)})
+		}
+	}
+	withBackground := func(on bool) func(*lane) bool {
+		return func(l *lane) bool { return l.scale == best.lane.scale && (l.reach != noBackground) == on }
+	}
+	r.BackgroundGain = s.gain(withBackground(true), withBackground(false), backgroundMargin)
+	start, iterations, err := f.rehearsal(best.lane, optimum.k).findStart(ctx, best.start, optimum, f.options.Seed)
+	if err != nil {
+		return nil, err
+	}
+	p.constrain(start)
+	r.Start, r.Iterations = p.export(start), iterations
+	r.Piles, err = f.piles(ctx, p, r.Mixture)
+	return r, err
+}
+
+// order sorts components by their first mean, or curves by their value at 0.
+func (p *Problem) order(s state) []int {
+	keys := make([][]float64, s.k)
+	for c := range keys {
+		keys[c] = s.location(c)
+		if family, ok := p.family.(curves); ok {
+			keys[c] = append([]float64{family.curve(keys[c]).At(0)}, keys[c]...)
+		}
+	}
+	order := indices(s.k, every)
+	slices.SortStableFunc(order, func(a, b int) int { return slices.CompareFunc(keys[a], keys[b], cmp.Compare) })
+	return order
+}
+
+// piles of several columns are looked for in a sample and among the anomalies.
+func (f *fitting) piles(ctx context.Context, p *Problem, m Mixture) ([]Pile, error) {
+	const looked = 2048
+	if !f.data.single() {
+		rows := spacedRows(f.data.rows(), looked, f.search.random(f.search.lanes[0], 0, 0))
+		if f.data.rows() > looked && m.Background > 0 {
+			_, odd, err := m.Anomalies(ctx, f.data, looked)
+			if err != nil {
+				return nil, err
+			}
+			rows = slices.Compact(slices.Sorted(slices.Values(append(rows, odd...))))
+		}
+		p = p.withSuspects(repeated(f.data, rows))
+	}
+	return p.piles(ctx, p.load(m))
+}

@@ -1,0 +1,278 @@
+package em
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/likely/likely/internal/parallel"
+)
+
+// A plan is what Fit settles before it searches.
+type plan struct {
+	options Options
+	data    Data      // with equal rows merged, where that pays
+	base    *Problem  // of all the data, on the first scale
+	steps   []float64 // by column: the rounding that was given or detected
+	scales  []scale   // the first is the one that the others must beat
+	stages  []stage   // ever larger; the last is all the data
+}
+
+// A scale is a choice of columns to take logarithms of.
+type scale struct {
+	log   []bool
+	steps []float64 // the plan's, and one for each column that has zeros and no other
+}
+
+// A stage is the data or a summary of it.
+type stage struct {
+	data     Data
+	dithered bool
+	sample   bool // it has fewer rows than the data, and so less evidence
+}
+
+// single reports whether the data is one column, which is summarised by bins instead of a sample.
+func (d Data) single() bool { return d.Y == nil && len(d.Columns) == 1 }
+
+func newPlan(ctx context.Context, data Data, options Options) (*plan, error) {
+	const mostDistinct = 1 << 16
+	p := &plan{options: options, data: data}
+	random := rand.New(rand.NewPCG(options.Seed, 0))
+	if data.single() {
+		p.data = tallyColumn(data.Columns[0], data.Counts)
+	}
+	c := givenColumns(data, options)
+	p.steps = c.resolution
+	if p.detecting() {
+		p.detectSteps(random)
+	}
+	if !data.single() && floats.Min(p.steps) > 0 {
+		p.data, _ = tallyRows(data, mostDistinct)
+	}
+	first := scale{log: c.log, steps: p.steps}
+	logs, logErr := p.allLogs()
+	if options.Log == On {
+		if logErr != nil {
+			return nil, logErr
+		}
+		first = logs
+	}
+	c.log, c.resolution = first.log, first.steps
+	var err error
+	if p.base, err = newProblem(p.data, options, c); err != nil {
+		return nil, err
+	}
+	p.scales = []scale{first}
+	p.planStages(random)
+	if options.Log == Auto && data.Y == nil && logErr == nil {
+		err = p.offerLogs(ctx, logs, random)
+	}
+	return p, err
+}
+
+func (p *plan) detecting() bool { return !p.options.Exact && p.options.Resolution == 0 }
+
+// columnSample is how many rows are enough to judge one column of many.
+const columnSample = 1 << 13
+
+// tallies returns a tally of each modelled column, or of a sample of it.
+func (p *plan) tallies(random *rand.Rand) []Data {
+	if p.data.single() {
+		return []Data{p.data}
+	}
+	sample := p.data
+	if sample.rows() > columnSample {
+		sample = sampled(sample, columnSample, random)
+	}
+	var tallies []Data
+	for _, column := range sample.modelled() {
+		tallies = append(tallies, tallyColumn(column, sample.Counts))
+	}
+	return tallies
+}
+
+func (p *plan) detectSteps(random *rand.Rand) {
+	for j, tally := range p.tallies(random) {
+		// Two values alone cannot tell a width from a step. Beside other columns they mark groups.
+		if tally.rows() > 2 || len(p.steps) > 1 {
+			p.steps[j] = detectStep(tally)
+		}
+	}
+}
+
+// allLogs is the scale with the logarithm of every column that allows it.
+func (p *plan) allLogs() (scale, error) {
+	steps := slices.Clone(p.steps)
+	for j, column := range p.data.modelled() {
+		if p.detecting() && steps[j] == 0 && p.options.Log != Off && floats.Min(column) == 0 {
+			steps[j] = stepBelow(column)
+		}
+	}
+	log, err := columns{log: make([]bool, len(steps)), resolution: steps}.logWherePossible(p.data)
+	return scale{log: log, steps: steps}, err
+}
+
+// only returns the scale with logarithms in just those of its columns that pass the filter.
+func (p *plan) only(s scale, filter func(j int) bool) scale {
+	out := scale{log: slices.Clone(s.log), steps: slices.Clone(s.steps)}
+	for j := range out.log {
+		if !filter(j) {
+			out.log[j], out.steps[j] = false, p.steps[j]
+		}
+	}
+	// A collinear column stays a linear function of the others only on a like scale.
+	for _, d := range p.base.dropped {
+		out.log[d.Column] = s.log[d.Column] && d.Collinear && slices.Contains(pick(out.log, p.base.kept), true)
+	}
+	return out
+}
+
+// offerLogs adds the log scales that are worth a search. Among several columns, those are the
+// logarithms of the columns that favour one on their own, and of all that do not clearly refuse it.
+func (p *plan) offerLogs(ctx context.Context, logs scale, random *rand.Rand) error {
+	gains := make([]float64, len(logs.log))
+	if len(gains) == 1 {
+		p.scales = append(p.scales, logs)
+		return nil
+	}
+	tallies := p.tallies(random)
+	err := parallel.For(ctx, len(p.base.kept), func(_, i int) {
+		if j := p.base.kept[i]; logs.log[j] {
+			gains[j] = marginalLogGain(ctx, tallies[j], p.steps[j], logs.steps[j], p.options.Seed)
+		}
+	})
+	const favoured = 2
+	if err != nil || !(floats.Max(gains) > favoured) {
+		return err
+	}
+	for _, least := range []float64{favoured, -logMargin} {
+		s := p.only(logs, func(j int) bool { return gains[j] > least })
+		if !slices.Equal(s.log, p.scales[len(p.scales)-1].log) {
+			p.scales = append(p.scales, s)
+		}
+	}
+	return nil
+}
+
+// marginalLogGain is the BIC by which the log scale wins for one column, after a brief search.
+func marginalLogGain(ctx context.Context, tally Data, step, logStep float64, seed uint64) float64 {
+	const bins = 24
+	options := Options{Seed: seed}
+	p := &plan{options: options, data: tally, scales: []scale{{[]bool{false}, []float64{step}}, {[]bool{true}, []float64{logStep}}}}
+	summary := stage{data: binned(tally, bins)}
+	var err error
+	if p.base, err = newProblem(summary.data, options, givenColumns(tally, options)); err != nil {
+		return 0
+	}
+	s := p.newSearch(0)
+	p.load(s, summary)
+	if s.ladder(ctx, 1) != nil {
+		return 0
+	}
+	return s.logGain()
+}
+
+func (p *plan) planStages(random *rand.Rand) {
+	rows := p.data.rows()
+	if p.data.single() {
+		for _, bins := range []int{64, 1024} {
+			if rows > 5*bins {
+				p.stages = append(p.stages, stage{data: binned(p.data, bins)})
+			}
+		}
+	} else {
+		rounded, n := floats.Max(p.steps) > 0, p.data.total()
+		first := max(2048, 64*len(p.steps))
+		for i, size := range []int{first, 12 * first} {
+			if rows > size*(2+2*i) || (rounded && i == 0) {
+				if float64(2*size) >= n {
+					size *= 2
+				}
+				s := stage{data: sampled(p.data, size, random), dithered: rounded, sample: float64(size) < n}
+				dither(s.data, p.steps, random)
+				p.stages = append(p.stages, s)
+			}
+		}
+	}
+	p.stages = append(p.stages, stage{data: p.data})
+}
+
+func (p *plan) newSearch(budget float64) *search {
+	reaches := map[Choice][]background{
+		Auto: {noBackground, wideBackground, snugBackground},
+		On:   {wideBackground, snugBackground},
+		Off:  {noBackground},
+	}[p.options.Background]
+	by := standard{choosingK: p.options.K == 0, outliers: p.options.Background != Off}
+	s := &search{options: p.options, budget: budget, report: func(int) {}}
+	for scale := range p.scales {
+		for _, reach := range reaches {
+			s.lanes = append(s.lanes, &lane{scale: scale, reach: reach, standard: by})
+		}
+	}
+	return s
+}
+
+// load points the lanes at a stage.
+func (p *plan) load(s *search, at stage) {
+	var watched Data
+	if p.data.single() {
+		watched = standouts(p.data)
+	}
+	for _, scale := range s.scales() {
+		problem := p.problem(at, p.scales[scale])
+		if watched.Columns != nil {
+			problem = problem.withSuspects(watched)
+		}
+		for _, l := range s.lanes {
+			if l.scale == scale {
+				l.problem = problem.withBackground(l.reach)
+			}
+		}
+	}
+}
+
+func (p *plan) problem(at stage, on scale) *Problem {
+	if !at.dithered {
+		whole := at.data.rows() == p.base.table.rows() && !at.sample && len(p.stages) > 0
+		if whole && slices.Equal(on.log, p.base.log) && slices.Equal(on.steps, p.base.resolution) {
+			return p.base
+		}
+		return p.base.on(at.data, on.log, on.steps)
+	}
+	steps := slices.Clone(on.steps)
+	for j, step := range p.steps {
+		if step > 0 {
+			steps[j] = 0
+		}
+	}
+	problem := p.base.on(at.data, on.log, steps)
+	problem.dither = columns{log: on.log, resolution: p.steps, kept: problem.kept}
+	return problem
+}
+
+// keepCoarseSteps takes as exact the columns whose detected step is fine beside every component of
+// a fit on the scale, since scoring cells in several columns is slow.
+func (p *plan) keepCoarseSteps(on *scale, fitted state) {
+	const coarse = 0.25
+	if p.data.single() || !p.detecting() {
+		return
+	}
+	c := columns{log: on.log, resolution: on.steps, kept: p.base.kept}
+	steps := make([]float64, len(on.steps))
+	for j, column := range p.data.modelled() {
+		if on.log[j] && on.steps[j] > 0 && floats.Min(column) == 0 {
+			steps[j] = on.steps[j]
+		}
+	}
+	for i, j := range c.kept {
+		for k := range fitted.k {
+			if c.cell(i, fitted.location(k)[i]) >= coarse*fitted.factor(k).diagonal(i) {
+				steps[j] = on.steps[j]
+			}
+		}
+	}
+	on.steps = steps
+}

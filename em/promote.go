@@ -1,0 +1,167 @@
+package em
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// promote carries the search from one stage to the next, larger one.
+func (f *fitting) promote(ctx context.Context, from, to stage, last bool) error {
+	s := f.search
+	best := s.winner(anyLane)
+	if best.entry == nil {
+		f.load(s, to)
+		return s.ladder(ctx, 1)
+	}
+	k := best.end.k
+	costly := best.lane.problem.passCost(k)*float64(to.data.rows())/float64(from.data.rows()) > costlyPass/4
+	if last && (costly || f.data.single()) {
+		s.lanes = slices.DeleteFunc(s.lanes, func(l *lane) bool { return l.scale != best.lane.scale && len(f.stages) > 2 })
+	}
+	if last {
+		for _, scale := range s.scales() {
+			if own := s.winner(onScale(scale)); own.entry != nil {
+				f.keepCoarseSteps(&f.scales[scale], own.end)
+			}
+		}
+	}
+	f.load(s, to)
+	if last && f.data.single() && len(f.stages) > 2 {
+		return nil // the fine bins' likelihoods stand
+	}
+	if err := s.reclimb(ctx, best); err != nil {
+		return err
+	}
+	if !from.sample {
+		return nil
+	}
+	if err := s.extend(ctx); err != nil {
+		return err
+	}
+	return f.tryRareGroups(ctx, to.data)
+}
+
+// reclimb moves every entry that matters onto the lanes' new problems, and forgets the rest. The
+// former winner goes first, so that each of the others can stop once it has no hope.
+func (s *search) reclimb(ctx context.Context, former place) error {
+	type ticket struct {
+		lane    *lane
+		runs    []run
+		contest bool
+	}
+	k := former.end.k
+	tickets := []ticket{{lane: former.lane, contest: true}}
+	for _, e := range former.lane.fits[k] {
+		if s.score(place{former.lane, &e}) < s.score(former)+logMargin {
+			tickets[0].runs = append(tickets[0].runs, e.run)
+		}
+	}
+	for _, l := range s.lanes {
+		own := s.winner(func(other *lane) bool { return other == l })
+		for other, fits := range l.fits {
+			allowed := s.options.K == 0 || other == s.options.K
+			contest := allowed && own.entry != nil && (other == own.end.k || (other == k+1 && l.scale == former.lane.scale) || other == k)
+			cheap := l.problem.passCost(other) < costlyPass/4
+			if e := l.best(other); len(fits) > 0 && e != nil && (l != former.lane || other != k) && (contest || cheap || l == former.lane) {
+				tickets = append(tickets, ticket{l, []run{e.run}, contest || cheap && allowed})
+			}
+		}
+	}
+	for _, l := range s.lanes {
+		l.fits = [len(l.fits)][]entry{}
+	}
+	for _, t := range tickets {
+		for _, r := range t.runs {
+			passes := 2
+			if t.contest {
+				passes = t.lane.problem.affordable(20*costlyPass, r.end.k, 1, 12, 60)
+			}
+			r.end = t.lane.problem.adopted(r.end)
+			if err := s.challenge(ctx, t.lane, r, passes); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// challenge continues a run for as long as it may yet win, and files it.
+func (s *search) challenge(ctx context.Context, l *lane, r run, passes int) error {
+	g := goal{passes: passes, tolerance: 10 * searchTolerance, rival: noRival}
+	if best := s.winner(anyLane); best.entry != nil {
+		r.logLikelihood = 0
+		g.rival = (s.score(place{l, &entry{run: r}}) - s.score(best)) / 2
+	}
+	r, err := l.problem.newClimber(r.end.k).climb(ctx, r, g)
+	if err != nil {
+		return err
+	}
+	sound, err := l.soundOnly(ctx, []run{r})
+	if err != nil {
+		return err
+	}
+	return s.file(ctx, l, sound)
+}
+
+// extend looks for the components that more rows can support, for as long as it finds them.
+func (s *search) extend(ctx context.Context) error {
+	for {
+		best := s.winner(anyLane)
+		if best.entry == nil {
+			return s.ladder(ctx, 1)
+		}
+		l, k := best.lane, best.end.k+1
+		if s.options.K > 0 || k > MaxComponents || l.problem.passCost(k) > 4*costlyPass {
+			return nil
+		}
+		if err := s.explore(ctx, l, k, effort{starts: min(k+1, 6), finalists: 1, passes: 20}); err != nil {
+			return err
+		}
+		if s.winner(anyLane).end.k < k {
+			return nil
+		}
+	}
+}
+
+// tryRareGroups fits the winner's anomalies on their own, and offers the components that it finds.
+// They are the groups that are too rare to show in a sample.
+func (f *fitting) tryRareGroups(ctx context.Context, data Data) error {
+	const mostRows = 2048
+	s := f.search
+	best := s.winner(anyLane)
+	if best.entry == nil || (f.options.K > 0 && best.end.k == 1) {
+		return nil
+	}
+	p := best.lane.problem
+	count, rows, err := p.export(best.end).Anomalies(ctx, data, 8*mostRows)
+	if err != nil || float64(len(rows)) < 2*p.leastRows() {
+		return err
+	}
+	odd := data.pick(pick(rows, spacedRows(len(rows), mostRows, s.random(best.lane, 0, 1))))
+	strays := &lane{reach: wideBackground, standard: standard{choosingK: true, outliers: true}}
+	strays.problem = p.on(odd, p.log, p.resolution).withBackground(wideBackground)
+	among := &search{options: Options{Background: On, Seed: f.options.Seed}, lanes: []*lane{strays}, report: func(int) {}}
+	if err := among.ladder(ctx, 1); err != nil {
+		return err
+	}
+	groups := among.winner(anyLane)
+	if groups.entry == nil {
+		return nil
+	}
+	share := min(float64(count)/p.n*(1-groups.end.weights()[groups.end.k]), 0.5)
+	start := p.joined(best.end, groups.end.withBackground(1-share))
+	for limit := cmp.Or(f.options.K, MaxComponents); start.k > limit; {
+		start = start.without(floats.MinIdx(start.weights()[:min(start.k, best.end.k)]))
+	}
+	for _, l := range s.lanes {
+		if l.scale == best.lane.scale && l.reach != snugBackground {
+			if err := s.challenge(ctx, l, newRun(l.problem.adopted(start)), 12); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,123 @@
+package em
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// A binner shrinks a tally to a few weighted values with nearly the same likelihood under any
+// smooth mixture. Each bin becomes the two points of its Gaussian quadrature rule, which share its
+// count, mean, variance and skewness. Bins are halved until each is light and evenly filled, so
+// outliers, piles and narrow peaks keep their own values whatever their scale.
+type binner struct {
+	tally      Data
+	cumulative []float64 // the count before each value
+	heaviest   float64
+	out        Data
+}
+
+// binned returns about 3·bins weighted values.
+func binned(tally Data, bins int) Data {
+	b := binner{tally: tally, heaviest: tally.total() / float64(bins), out: Data{Columns: make([][]float64, 1)}}
+	if tally.Counts != nil {
+		b.cumulative = make([]float64, tally.rows()+1)
+		floats.CumSum(b.cumulative[1:], tally.Counts)
+	}
+	b.divide(0, tally.rows())
+	return b.out
+}
+
+func (b *binner) count(from, to int) float64 {
+	if b.cumulative == nil {
+		return float64(to - from)
+	}
+	return b.cumulative[to] - b.cumulative[from]
+}
+
+func (b *binner) emit(value, count float64) {
+	b.out.Columns[0], b.out.Counts = append(b.out.Columns[0], value), append(b.out.Counts, count)
+}
+
+func (b *binner) divide(from, to int) {
+	values := b.tally.Columns[0]
+	if to-from <= 2 {
+		for i := from; i < to; i++ {
+			b.emit(values[i], b.tally.count(i))
+		}
+		return
+	}
+	low, high, count := values[from], values[to-1], b.count(from, to)
+	cuts := [5]int{from, 0, 0, 0, to}
+	// A bin of positive values must also be narrow on the log scale.
+	even := count <= b.heaviest && !(values[0] >= 0 && high > 2*low)
+	for q := 1; q <= 4; q++ {
+		if q < 4 {
+			place, _ := slices.BinarySearch(values[from:to], low+(high-low)*float64(q)/4)
+			cuts[q] = from + place
+		}
+		even = even && math.Abs(b.count(cuts[q-1], cuts[q])-count/4) <= count/8+1.5*math.Sqrt(count)
+	}
+	if even {
+		b.quadrature(from, to)
+		return
+	}
+	middle := min(max(cuts[2], from+1), to-1)
+	b.divide(from, middle)
+	b.divide(middle, to)
+}
+
+func (b *binner) quadrature(from, to int) {
+	values := b.tally.Columns[0]
+	low, width := values[from], values[to-1]-values[from]
+	var count, m1, m2, m3 float64
+	for i := from; i < to; i++ {
+		w, u := b.tally.count(i), (values[i]-low)/width-0.5
+		count, m1, m2, m3 = count+w, m1+w*u, m2+w*u*u, m3+w*u*u*u
+	}
+	mean := m1 / count
+	variance := m2/count - mean*mean
+	tilt := (m3/count - 3*mean*variance - mean*mean*mean) / (2 * variance)
+	reach := math.Sqrt(tilt*tilt + variance)
+	if !(reach > math.Abs(tilt)) {
+		b.emit(low+width*(0.5+mean), count)
+		return
+	}
+	for _, side := range []float64{-1, 1} {
+		b.emit(low+width*min(max(0.5+mean+tilt+side*reach, 0), 1), count*(reach-side*tilt)/(2*reach))
+	}
+}
+
+// sampled returns size rows, each drawn by count from its own stretch of the data.
+func sampled(data Data, size int, random *rand.Rand) Data {
+	if data.Counts == nil {
+		return data.pick(spacedRows(data.rows(), size, random))
+	}
+	rows := lottery{rows: indices(data.rows(), every), cumulative: floats.CumSum(make([]float64, data.rows()), data.Counts)}
+	drawn := make([]int, int(min(float64(size), math.Ceil(data.total()))))
+	for i := range drawn {
+		drawn[i] = rows.at((float64(i) + 1 - random.Float64()) / float64(len(drawn)))
+	}
+	sample := data.pick(drawn)
+	sample.Counts = nil
+	return sample
+}
+
+// dither spreads each rounded value of a sample evenly over its step, in place. That removes the
+// ties on which components collapse, and costs far less than scoring cells.
+func dither(sample Data, steps []float64, random *rand.Rand) {
+	for j, column := range sample.modelled() {
+		if steps[j] == 0 {
+			continue
+		}
+		keepPositive := floats.Min(column) >= 0
+		for i := range column {
+			column[i] += steps[j] * (random.Float64() - 0.5)
+			if keepPositive {
+				column[i] = math.Abs(column[i])
+			}
+		}
+	}
+}
