@@ -70,13 +70,15 @@ func (f *frame) root(row int) float64 {
 type block struct {
 	from, size int // the rows of the data that it holds
 	rows       int // size, padded with rows of weight 0 to suit the kernels
-	t, ones    kernel.PolyColumn
-	work       [2]kernel.PolyColumn
+	t, ones    *kernel.PolyColumn
 	cols       []kernel.PolyColumn // √weight times each basis polynomial, and one column for y
+	work       []kernel.PolyColumn // two spare columns
+	wide       []kernel.PolyWide   // made by those who need it
 }
 
 func newBlock(terms int) *block {
-	b := &block{cols: make([]kernel.PolyColumn, terms+1)}
+	all := make([]kernel.PolyColumn, terms+5) // one allocation keeps every column aligned
+	b := &block{t: &all[0], ones: &all[1], work: all[2:4], cols: all[4:]}
 	for i := range b.ones {
 		b.ones[i] = 1
 	}
@@ -109,7 +111,7 @@ func (b *block) load(f *frame, from, to int) {
 // expand fills the basis columns and returns them.
 func (b *block) expand(basis newton) []kernel.PolyColumn {
 	cols := b.cols[:basis.terms()]
-	kernel.PolyBasis(cols, &b.t, basis.nodes, basis.scales, b.rows)
+	kernel.PolyBasis(cols, b.t, basis.nodes, basis.scales, b.rows)
 	return cols
 }
 

@@ -16,6 +16,7 @@ type leja struct {
 	newton
 	pivots     []int // the row at which each polynomial peaks
 	candidates []int // the rows searched
+	searched   []int // how many candidates there were when each pivot was chosen
 }
 
 // smallestPivot keeps the scales finite. Distinct x values this close count as one.
@@ -26,7 +27,7 @@ func newLeja(s *survey) *leja {
 	if s.root(s.heaviest) > 2*s.root(first) {
 		first = s.heaviest
 	}
-	return &leja{survey: s, pivots: []int{first}, candidates: slices.Clip(s.sample)}
+	return &leja{survey: s, pivots: []int{first}, candidates: slices.Clip(s.sample), searched: []int{len(s.sample)}}
 }
 
 // grow extends the basis to the degree, or as far as the data's distinct x values allow.
@@ -64,8 +65,14 @@ func (l *leja) growOnCandidates(degree int) {
 		scale := unitFor(peak)
 		floats.Scale(scale, column)
 		l.nodes, l.scales = append(l.nodes, node), append(l.scales, scale)
-		l.pivots = append(l.pivots, l.candidates[peakAt])
+		l.pivots, l.searched = append(l.pivots, l.candidates[peakAt]), append(l.searched, len(l.candidates))
 	}
+}
+
+// undo returns to the moment before the pivot of a column was chosen.
+func (l *leja) undo(column int) {
+	l.candidates = l.candidates[:l.searched[column]]
+	l.newton, l.pivots, l.searched = l.upTo(column-1), l.pivots[:column], l.searched[:column]
 }
 
 func (l *leja) nextNode() float64 { return l.X[l.pivots[len(l.nodes)]] * l.xUnit }
@@ -122,7 +129,7 @@ func (l *leja) factor(ctx context.Context, degree int) (*triangle, error) {
 		if checked >= l.terms() {
 			return whole, nil
 		}
-		l.newton, l.pivots = l.upTo(checked-1), l.pivots[:checked]
+		l.undo(checked)
 		if _, err := l.recruit(ctx); err != nil {
 			return nil, err
 		}

@@ -27,7 +27,10 @@ func (b newton) at(hi, lo []float64, t float64) wide {
 	last := len(hi) - 1
 	sum, lost := hi[last], lo[last]
 	for k := last - 1; k >= 0; k-- {
-		sum, lost = kernel.PolyStepOne(sum, lost, t, b.nodes[k], b.scales[k], hi[k], lo[k])
+		gap := wideSum(t, -b.nodes[k]).scaled(b.scales[k])
+		product, low := kernel.TwoProduct(sum, lost, gap.hi, gap.lo)
+		next := wideSum(product, hi[k])
+		sum, lost = next.hi, low+lo[k]+next.lo
 	}
 	return wideSum(sum, lost)
 }

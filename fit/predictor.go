@@ -47,8 +47,9 @@ func (n Noise) estimate() float64 {
 
 // quantile returns the multiple of a standard error that spans a central interval.
 func (n Noise) quantile(level float64) float64 {
-	// Beyond this the beta function loses digits, and two terms of the expansion in 1/DF lose none.
-	const manyDF = 1e5
+	// Beyond this gonum's inverse beta function can fail in the far tail, and the Cornish-Fisher
+	// expansion in 1/DF is good to ten digits.
+	const manyDF = 1000
 	if level <= 0 || level >= 1 || math.IsNaN(level) || !n.Known && n.DF == 0 {
 		return math.NaN()
 	}
@@ -58,7 +59,9 @@ func (n Noise) quantile(level float64) float64 {
 	case n.Known:
 		return z
 	case n.DF > manyDF:
-		return z * (1 + (z*z+1)/(4*n.DF) + ((5*z*z+16)*z*z+3)/(96*n.DF*n.DF))
+		u, v := z*z, 1/n.DF
+		return z * (1 + v*((u+1)/4+v*(((5*u+16)*u+3)/96+v*((((3*u+19)*u+17)*u-15)/384+
+			v*((((79*u+776)*u+1482)*u-1920)*u-945)/92160))))
 	}
 	return defined(-distuv.StudentsT{Sigma: 1, Nu: n.DF}.Quantile(tail))
 }

@@ -69,14 +69,14 @@ func (s solution) gradient(ctx context.Context) (gradient []float64, rss float64
 	f, terms := &s.path.frame, len(s.a)
 	parts, err := sweep(ctx, f, 0, func() *sums { return &sums{gradient: make([]kernel.PolyTotal, terms)} },
 		func(part *sums, b *block) {
-			hi, lo := &b.work[0], &b.work[1]
-			s.evaluate(hi, lo, b)
-			part.rss += f.weighResiduals(hi, lo, b)
-			for k := range part.gradient {
-				if k > 0 {
-					kernel.PolyStep(hi, lo, &b.t, s.basis.nodes[k-1], s.basis.scales[k-1], 0, 0, b.rows)
-				}
-				kernel.PolySum(&part.gradient[k], hi, lo, b.rows)
+			if b.wide == nil {
+				b.wide = make([]kernel.PolyWide, terms+1)
+			}
+			v, gaps := &b.wide[0], b.wide[1:] // the last gap stays 0
+			s.evaluate(v, gaps, b)
+			part.rss += f.weighResiduals(&v.Hi, &v.Lo, b)
+			for k := range gaps {
+				kernel.PolySum(&part.gradient[k], v, &gaps[k], b.rows)
 			}
 		})
 	if err != nil {
@@ -94,14 +94,14 @@ func (s solution) gradient(ctx context.Context) (gradient []float64, rss float64
 	return narrow(totals), rss, nil
 }
 
-// evaluate sets hi+lo to the curve at each row of the block.
-func (s solution) evaluate(hi, lo *kernel.PolyColumn, b *block) {
-	clear(hi[:b.rows])
-	clear(lo[:b.rows])
-	last := len(s.a) - 1
-	kernel.PolyStep(hi, lo, &b.t, 0, 0, s.a[last].hi, s.a[last].lo, b.rows)
-	for k := last - 1; k >= 0; k-- {
-		kernel.PolyStep(hi, lo, &b.t, s.basis.nodes[k], s.basis.scales[k], s.a[k].hi, s.a[k].lo, b.rows)
+// evaluate sets v to the curve at each row of the block, and gaps[k] to Nₖ₊₁/Nₖ.
+func (s solution) evaluate(v *kernel.PolyWide, gaps []kernel.PolyWide, b *block) {
+	*v = kernel.PolyWide{}
+	for k, a := range slices.Backward(s.a) {
+		if k < len(s.basis.nodes) {
+			kernel.PolyGap(&gaps[k], b.t, s.basis.nodes[k], s.basis.scales[k], b.rows)
+		}
+		kernel.PolyStep(v, &gaps[k], a.hi, a.lo, b.rows)
 	}
 }
 

@@ -25,12 +25,9 @@ type Score struct {
 func (path *Path) Scores() []Score { return slices.Clone(path.scores()) }
 
 // Best returns the degree to use when none is given: the lowest that fits exactly with a row to
-// spare, or else the one of least Criterion. That is −2 log L plus the larger of the penalties of
-// BIC, which alone over-fits few rows, and AICc, which alone over-fits many.
+// spare, or else the one of least Criterion. That is −2 log L plus a charge for each term: the larger
+// of those of BIC, which alone over-fits few rows, and AICc, which alone over-fits many.
 func (path *Path) Best() int {
-	if path.n == 2 {
-		return path.MaxDegree()
-	}
 	return path.choose(path.criteria())
 }
 
@@ -45,6 +42,9 @@ func (path *Path) BestBayes() int {
 }
 
 func (path *Path) choose(costs []float64) int {
+	if path.n == 2 {
+		return path.MaxDegree()
+	}
 	best := 0
 	for degree, cost := range costs[:min(len(costs), path.n-1)] {
 		if path.rss(degree) == 0 {
@@ -98,13 +98,13 @@ func (path *Path) criteria() []float64 {
 	const knownStep = 4 // with known sds a term must be worth two standard errors
 	n := float64(path.n)
 	out := make([]float64, path.basis.terms())
-	smallSample := aiccPenalty(max(n, 4), 2)
+	charges := max(2*math.Log(n), aiccPenalty(max(n, 4), 2))
 	for degree := range out {
 		terms, rss := float64(degree+1), path.rss(degree)
 		if degree > 0 {
-			smallSample += smallSampleStep(n, degree)
+			charges += termCharge(n, degree)
 		}
-		cost := max(smallSample, (terms+1)*math.Log(n)) - 2*path.profileLikelihood(rss, n)
+		cost := charges - 2*path.profileLikelihood(rss, n)
 		if path.SD != nil {
 			// Error bars that are all too small must not buy terms that fit the noise, so a model
 			// that widens them by a common factor competes with the one that trusts them.
@@ -120,23 +120,25 @@ func (path *Path) criteria() []float64 {
 
 func aiccPenalty(n, parameters float64) float64 { return 2 * parameters * n / (n - parameters - 1) }
 
-// smallSampleStep is what AICc charges for raising the degree to this one. That grows without bound
-// as the rows run out, which would deny four points their line, so it is capped at the gain that an
-// F test finds significant.
-func smallSampleStep(n float64, degree int) float64 {
-	parameters, df, level := float64(degree+2), n-float64(degree+1), 0.01
-	if df < 1 {
+// termCharge is what raising the degree to this one must gain in 2 log L. AICc's charge is held
+// between the gains that an F test finds significant at 5% and at 1%. Below that it lets too many
+// terms in at a few dozen rows; above, it grows without bound and would deny four points their line.
+func termCharge(n float64, degree int) float64 {
+	const manyRows = 200 // from here BIC's charge is the largest
+	parameters, df := float64(degree+2), n-float64(degree+1)
+	switch {
+	case n > manyRows:
+		return math.Log(n)
+	case df < 1:
 		return math.Inf(1)
 	}
-	if degree == 1 {
-		level = 0.05
-	}
-	step := math.Inf(1)
+	significant := func(level float64) float64 { return -n * math.Log(mathext.InvRegIncBeta(df/2, 0.5, level)) }
+	aicc, least := math.Inf(1), max(math.Log(n), significant(0.05))
 	if df > 2 {
-		step = aiccPenalty(n, parameters) - aiccPenalty(n, parameters-1)
+		aicc = aiccPenalty(n, parameters) - aiccPenalty(n, parameters-1)
 	}
-	if step < 3.84 { // below every cap, which is at least χ²₁ at 5%
-		return step
+	if degree == 1 || aicc <= least {
+		return least
 	}
-	return min(step, -n*math.Log(mathext.InvRegIncBeta(df/2, 0.5, level)))
+	return max(least, min(aicc, significant(0.01)))
 }

@@ -28,8 +28,7 @@ func (a wide) plus(b wide) wide {
 }
 
 func (a wide) times(b wide) wide {
-	product := float64(a.hi * b.hi) // the conversion forbids fusing, which would break the error term
-	return wideSum(product, math.FMA(a.hi, b.hi, -product)+(a.hi*b.lo+a.lo*b.hi))
+	return wideSum(kernel.TwoProduct(a.hi, a.lo, b.hi, b.lo))
 }
 
 // scaled multiplies by a power of two, which is exact.

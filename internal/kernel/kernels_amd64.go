@@ -21,3 +21,36 @@ func crossAVX2(w []float64, x []float64, a []float64, b []float64, c []float64, 
 
 //go:noescape
 func intervalAVX2(gain []float64, shift []float64, variance []float64, center []float64, half []float64)
+
+//go:noescape
+func polyBasisAVX2(cols *float64, t *float64, nodes []float64, scales []float64, rows int)
+
+//go:noescape
+func polyDotsAVX2(dots []float64, cols *float64, v *float64, rows int)
+
+//go:noescape
+func polySubtractAVX2(cols *float64, factors []float64, v *float64, rows int)
+
+//go:noescape
+func polyCombineAVX2(dst *float64, cols *float64, factors []float64, rows int)
+
+//go:noescape
+func polyAddSquaresAVX2(dst *float64, v *float64, rows int)
+
+//go:noescape
+func polyGapAVX2(gap *float64, t *float64, minusNode float64, scale float64, rows int)
+
+//go:noescape
+func polyStepAVX2(v *float64, gap *float64, addHi float64, addLo float64, rows int)
+
+//go:noescape
+func polySumAVX2(total *float64, v *float64, gap *float64, rows int)
+
+//go:noescape
+func polyHornerAVX2(dst []float64, x []float64, coefficients []float64, center float64, gain float64)
+
+//go:noescape
+func polyRootsAVX2(dst []float64, x []float64, gain float64)
+
+//go:noescape
+func polyAffineAVX2(dst []float64, x []float64, w []float64, gain float64, offset float64)

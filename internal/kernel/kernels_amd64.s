@@ -1779,3 +1779,628 @@ DATA c8000000000000000<>+8(SB)/8, $0x8000000000000000
 DATA c8000000000000000<>+16(SB)/8, $0x8000000000000000
 DATA c8000000000000000<>+24(SB)/8, $0x8000000000000000
 GLOBL c8000000000000000<>(SB), RODATA|NOPTR, $32
+
+// func polyBasisAVX2(cols *float64, t *float64, nodes []float64, scales []float64, rows int)
+// Requires: AVX
+TEXT ·polyBasisAVX2(SB), NOSPLIT, $0-72
+	MOVQ cols+0(FP), AX
+	MOVQ t+8(FP), CX
+	MOVQ rows+64(FP), BX
+	XORQ DX, DX
+
+rows65:
+	VMOVUPD (AX)(DX*8), Y0
+	VMOVUPD 32(AX)(DX*8), Y1
+	VMOVUPD 64(AX)(DX*8), Y2
+	VMOVUPD 96(AX)(DX*8), Y3
+	VMOVUPD (CX)(DX*8), Y4
+	VMOVUPD 32(CX)(DX*8), Y5
+	VMOVUPD 64(CX)(DX*8), Y6
+	VMOVUPD 96(CX)(DX*8), Y7
+	MOVQ    AX, SI
+	MOVQ    scales_base+40(FP), DI
+	ADDQ    $0x00000840, SI
+	MOVQ    nodes_base+16(FP), R8
+	MOVQ    nodes_len+24(FP), R9
+	TESTQ   R9, R9
+	JZ      done67
+
+repeat66:
+	VBROADCASTSD (R8), Y8
+	VSUBPD       Y8, Y4, Y9
+	VSUBPD       Y8, Y5, Y10
+	VSUBPD       Y8, Y6, Y11
+	VSUBPD       Y8, Y7, Y8
+	VBROADCASTSD (DI), Y12
+	VMULPD       Y12, Y9, Y9
+	VMULPD       Y12, Y10, Y10
+	VMULPD       Y12, Y11, Y11
+	VMULPD       Y12, Y8, Y8
+	VMULPD       Y9, Y0, Y0
+	VMULPD       Y10, Y1, Y1
+	VMULPD       Y11, Y2, Y2
+	VMULPD       Y8, Y3, Y3
+	VMOVUPD      Y0, (SI)(DX*8)
+	VMOVUPD      Y1, 32(SI)(DX*8)
+	VMOVUPD      Y2, 64(SI)(DX*8)
+	VMOVUPD      Y3, 96(SI)(DX*8)
+	ADDQ         $0x08, DI
+	ADDQ         $0x00000840, SI
+	ADDQ         $0x08, R8
+	DECQ         R9
+	JNZ          repeat66
+
+done67:
+	ADDQ $0x10, DX
+	CMPQ DX, BX
+	JL   rows65
+	VZEROUPPER
+	RET
+
+// func polyDotsAVX2(dots []float64, cols *float64, v *float64, rows int)
+// Requires: AVX, FMA3
+TEXT ·polyDotsAVX2(SB), NOSPLIT, $0-48
+	MOVQ  v+32(FP), AX
+	MOVQ  cols+24(FP), CX
+	MOVQ  dots_base+0(FP), DX
+	MOVQ  dots_len+8(FP), BX
+	TESTQ BX, BX
+	JZ    done69
+
+repeat68:
+	VMOVUPD c0000000000000000<>+0(SB), Y0
+	VMOVUPD c0000000000000000<>+0(SB), Y1
+	VMOVUPD c0000000000000000<>+0(SB), Y2
+	VMOVUPD c0000000000000000<>+0(SB), Y3
+	MOVQ    rows+40(FP), DI
+	XORQ    SI, SI
+
+rows70:
+	VMOVUPD      (AX)(SI*8), Y4
+	VMOVUPD      32(AX)(SI*8), Y5
+	VMOVUPD      64(AX)(SI*8), Y6
+	VMOVUPD      96(AX)(SI*8), Y7
+	VFMADD231PD  (CX)(SI*8), Y4, Y0
+	VFMADD231PD  32(CX)(SI*8), Y5, Y1
+	VFMADD231PD  64(CX)(SI*8), Y6, Y2
+	VFMADD231PD  96(CX)(SI*8), Y7, Y3
+	ADDQ         $0x10, SI
+	CMPQ         SI, DI
+	JL           rows70
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X0, X1, X1
+	VHADDPD      X1, X1, X1
+	VMOVSD       X1, (DX)
+	ADDQ         $0x00000840, CX
+	ADDQ         $0x08, DX
+	DECQ         BX
+	JNZ          repeat68
+
+done69:
+	VZEROUPPER
+	RET
+
+// func polySubtractAVX2(cols *float64, factors []float64, v *float64, rows int)
+// Requires: AVX, FMA3
+TEXT ·polySubtractAVX2(SB), NOSPLIT, $0-48
+	MOVQ cols+0(FP), AX
+	MOVQ v+32(FP), CX
+	MOVQ rows+40(FP), BX
+	XORQ DX, DX
+
+rows71:
+	VMOVUPD (CX)(DX*8), Y0
+	VMOVUPD 32(CX)(DX*8), Y1
+	VMOVUPD 64(CX)(DX*8), Y2
+	VMOVUPD 96(CX)(DX*8), Y3
+	MOVQ    AX, SI
+	MOVQ    factors_base+8(FP), DI
+	MOVQ    factors_len+16(FP), R8
+	TESTQ   R8, R8
+	JZ      done73
+
+repeat72:
+	VMOVUPD      (SI)(DX*8), Y4
+	VMOVUPD      32(SI)(DX*8), Y5
+	VMOVUPD      64(SI)(DX*8), Y6
+	VMOVUPD      96(SI)(DX*8), Y7
+	VBROADCASTSD (DI), Y8
+	VFNMADD231PD Y0, Y8, Y4
+	VFNMADD231PD Y1, Y8, Y5
+	VFNMADD231PD Y2, Y8, Y6
+	VFNMADD231PD Y3, Y8, Y7
+	VMOVUPD      Y4, (SI)(DX*8)
+	VMOVUPD      Y5, 32(SI)(DX*8)
+	VMOVUPD      Y6, 64(SI)(DX*8)
+	VMOVUPD      Y7, 96(SI)(DX*8)
+	ADDQ         $0x00000840, SI
+	ADDQ         $0x08, DI
+	DECQ         R8
+	JNZ          repeat72
+
+done73:
+	ADDQ $0x10, DX
+	CMPQ DX, BX
+	JL   rows71
+	VZEROUPPER
+	RET
+
+// func polyCombineAVX2(dst *float64, cols *float64, factors []float64, rows int)
+// Requires: AVX, FMA3
+TEXT ·polyCombineAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ cols+8(FP), CX
+	MOVQ rows+40(FP), BX
+	XORQ DX, DX
+
+rows74:
+	VMOVUPD c0000000000000000<>+0(SB), Y0
+	VMOVUPD c0000000000000000<>+0(SB), Y1
+	VMOVUPD c0000000000000000<>+0(SB), Y2
+	VMOVUPD c0000000000000000<>+0(SB), Y3
+	VMOVUPD c0000000000000000<>+0(SB), Y4
+	VMOVUPD c0000000000000000<>+0(SB), Y5
+	VMOVUPD c0000000000000000<>+0(SB), Y6
+	VMOVUPD c0000000000000000<>+0(SB), Y7
+	MOVQ    CX, SI
+	MOVQ    factors_base+16(FP), DI
+	MOVQ    factors_len+24(FP), R8
+	TESTQ   R8, R8
+	JZ      done76
+
+repeat75:
+	VBROADCASTSD (DI), Y8
+	VFMADD231PD  (SI)(DX*8), Y8, Y0
+	VFMADD231PD  32(SI)(DX*8), Y8, Y1
+	VFMADD231PD  64(SI)(DX*8), Y8, Y2
+	VFMADD231PD  96(SI)(DX*8), Y8, Y3
+	VFMADD231PD  128(SI)(DX*8), Y8, Y4
+	VFMADD231PD  160(SI)(DX*8), Y8, Y5
+	VFMADD231PD  192(SI)(DX*8), Y8, Y6
+	VFMADD231PD  224(SI)(DX*8), Y8, Y7
+	ADDQ         $0x00000840, SI
+	ADDQ         $0x08, DI
+	DECQ         R8
+	JNZ          repeat75
+
+done76:
+	VMOVUPD Y0, (AX)(DX*8)
+	VMOVUPD Y1, 32(AX)(DX*8)
+	VMOVUPD Y2, 64(AX)(DX*8)
+	VMOVUPD Y3, 96(AX)(DX*8)
+	VMOVUPD Y4, 128(AX)(DX*8)
+	VMOVUPD Y5, 160(AX)(DX*8)
+	VMOVUPD Y6, 192(AX)(DX*8)
+	VMOVUPD Y7, 224(AX)(DX*8)
+	ADDQ    $0x20, DX
+	CMPQ    DX, BX
+	JL      rows74
+	VZEROUPPER
+	RET
+
+// func polyAddSquaresAVX2(dst *float64, v *float64, rows int)
+// Requires: AVX, FMA3
+TEXT ·polyAddSquaresAVX2(SB), NOSPLIT, $0-24
+	MOVQ dst+0(FP), AX
+	MOVQ v+8(FP), CX
+	MOVQ rows+16(FP), BX
+	XORQ DX, DX
+
+rows77:
+	VMOVUPD     (CX)(DX*8), Y0
+	VMOVUPD     32(CX)(DX*8), Y1
+	VMOVUPD     64(CX)(DX*8), Y2
+	VMOVUPD     96(CX)(DX*8), Y3
+	VMOVUPD     (AX)(DX*8), Y4
+	VMOVUPD     32(AX)(DX*8), Y5
+	VMOVUPD     64(AX)(DX*8), Y6
+	VMOVUPD     96(AX)(DX*8), Y7
+	VFMADD231PD Y0, Y0, Y4
+	VFMADD231PD Y1, Y1, Y5
+	VFMADD231PD Y2, Y2, Y6
+	VFMADD231PD Y3, Y3, Y7
+	VMOVUPD     Y4, (AX)(DX*8)
+	VMOVUPD     Y5, 32(AX)(DX*8)
+	VMOVUPD     Y6, 64(AX)(DX*8)
+	VMOVUPD     Y7, 96(AX)(DX*8)
+	ADDQ        $0x10, DX
+	CMPQ        DX, BX
+	JL          rows77
+	VZEROUPPER
+	RET
+
+// func polyGapAVX2(gap *float64, t *float64, minusNode float64, scale float64, rows int)
+// Requires: AVX, AVX2, FMA3, SSE2
+TEXT ·polyGapAVX2(SB), NOSPLIT, $0-40
+	MOVQ         gap+0(FP), AX
+	MOVQ         AX, CX
+	ADDQ         $0x00000840, CX
+	MOVQ         t+8(FP), DX
+	MOVSD        minusNode+16(FP), X0
+	VBROADCASTSD X0, Y0
+	MOVSD        scale+24(FP), X1
+	VBROADCASTSD X1, Y1
+	VMOVUPD      c3ff0000000000000<>+0(SB), Y2
+	MOVQ         rows+32(FP), SI
+	XORQ         BX, BX
+
+rows78:
+	VMOVUPD      (DX)(BX*8), Y3
+	VMOVUPD      32(DX)(BX*8), Y4
+	VADDPD       Y0, Y3, Y5
+	VADDPD       Y0, Y4, Y6
+	VSUBPD       Y3, Y5, Y7
+	VSUBPD       Y4, Y6, Y8
+	VSUBPD       Y7, Y5, Y9
+	VSUBPD       Y8, Y6, Y10
+	VFNMADD213PD Y3, Y2, Y9
+	VFNMADD213PD Y4, Y2, Y10
+	VFNMADD213PD Y0, Y2, Y7
+	VFNMADD213PD Y0, Y2, Y8
+	VADDPD       Y7, Y9, Y9
+	VADDPD       Y8, Y10, Y10
+	VMULPD       Y1, Y5, Y5
+	VMULPD       Y1, Y6, Y6
+	VMULPD       Y1, Y9, Y9
+	VMULPD       Y1, Y10, Y10
+	VMOVUPD      Y5, (AX)(BX*8)
+	VMOVUPD      Y6, 32(AX)(BX*8)
+	VMOVUPD      Y9, (CX)(BX*8)
+	VMOVUPD      Y10, 32(CX)(BX*8)
+	ADDQ         $0x08, BX
+	CMPQ         BX, SI
+	JL           rows78
+	VZEROUPPER
+	RET
+
+// func polyStepAVX2(v *float64, gap *float64, addHi float64, addLo float64, rows int)
+// Requires: AVX, AVX2, FMA3, SSE2
+TEXT ·polyStepAVX2(SB), NOSPLIT, $0-40
+	MOVQ         v+0(FP), AX
+	MOVQ         AX, CX
+	ADDQ         $0x00000840, CX
+	MOVQ         gap+8(FP), DX
+	MOVQ         DX, BX
+	ADDQ         $0x00000840, BX
+	MOVSD        addHi+16(FP), X0
+	VBROADCASTSD X0, Y0
+	MOVSD        addLo+24(FP), X1
+	VBROADCASTSD X1, Y1
+	VMOVUPD      c3ff0000000000000<>+0(SB), Y2
+	MOVQ         rows+32(FP), DI
+	XORQ         SI, SI
+
+rows79:
+	VMOVUPD      (AX)(SI*8), Y3
+	VMOVUPD      32(AX)(SI*8), Y4
+	VMOVUPD      (DX)(SI*8), Y5
+	VMOVUPD      32(DX)(SI*8), Y6
+	VMULPD       Y5, Y3, Y7
+	VMULPD       Y6, Y4, Y8
+	VMULPD       (CX)(SI*8), Y5, Y9
+	VMULPD       32(CX)(SI*8), Y6, Y10
+	VFMADD231PD  (BX)(SI*8), Y3, Y9
+	VFMADD231PD  32(BX)(SI*8), Y4, Y10
+	VFMSUB213PD  Y7, Y5, Y3
+	VFMSUB213PD  Y8, Y6, Y4
+	VADDPD       Y9, Y3, Y3
+	VADDPD       Y10, Y4, Y4
+	VADDPD       Y0, Y7, Y5
+	VADDPD       Y0, Y8, Y6
+	VSUBPD       Y7, Y5, Y9
+	VSUBPD       Y8, Y6, Y10
+	VSUBPD       Y9, Y5, Y11
+	VSUBPD       Y10, Y6, Y12
+	VFNMADD213PD Y7, Y2, Y11
+	VFNMADD213PD Y8, Y2, Y12
+	VFNMADD213PD Y0, Y2, Y9
+	VFNMADD213PD Y0, Y2, Y10
+	VADDPD       Y9, Y11, Y11
+	VADDPD       Y10, Y12, Y12
+	VADDPD       Y1, Y3, Y3
+	VADDPD       Y1, Y4, Y4
+	VADDPD       Y11, Y3, Y3
+	VADDPD       Y12, Y4, Y4
+	VMOVUPD      Y5, (AX)(SI*8)
+	VMOVUPD      Y6, 32(AX)(SI*8)
+	VMOVUPD      Y3, (CX)(SI*8)
+	VMOVUPD      Y4, 32(CX)(SI*8)
+	ADDQ         $0x08, SI
+	CMPQ         SI, DI
+	JL           rows79
+	VZEROUPPER
+	RET
+
+// func polySumAVX2(total *float64, v *float64, gap *float64, rows int)
+// Requires: AVX, FMA3
+TEXT ·polySumAVX2(SB), NOSPLIT, $0-32
+	MOVQ    total+0(FP), AX
+	MOVQ    v+8(FP), CX
+	MOVQ    CX, DX
+	ADDQ    $0x00000840, DX
+	MOVQ    gap+16(FP), BX
+	MOVQ    BX, SI
+	ADDQ    $0x00000840, SI
+	VMOVUPD (AX), Y0
+	VMOVUPD 32(AX), Y1
+	VMOVUPD 64(AX), Y2
+	VMOVUPD 96(AX), Y3
+	VMOVUPD c3ff0000000000000<>+0(SB), Y4
+	MOVQ    rows+24(FP), R8
+	XORQ    DI, DI
+
+rows80:
+	VMOVUPD      (CX)(DI*8), Y5
+	VMOVUPD      32(CX)(DI*8), Y6
+	VADDPD       Y5, Y0, Y7
+	VADDPD       Y6, Y1, Y8
+	VSUBPD       Y0, Y7, Y9
+	VSUBPD       Y1, Y8, Y10
+	VSUBPD       Y9, Y7, Y11
+	VSUBPD       Y10, Y8, Y12
+	VFNMADD213PD Y0, Y4, Y11
+	VFNMADD213PD Y1, Y4, Y12
+	VFNMADD213PD Y5, Y4, Y9
+	VFNMADD213PD Y6, Y4, Y10
+	VADDPD       Y9, Y11, Y11
+	VADDPD       Y10, Y12, Y12
+	VFMADD231PD  (DX)(DI*8), Y4, Y11
+	VFMADD231PD  32(DX)(DI*8), Y4, Y12
+	VADDPD       Y11, Y2, Y2
+	VADDPD       Y12, Y3, Y3
+	VMOVUPD      Y7, Y0
+	VMOVUPD      Y8, Y1
+	VMOVUPD      (CX)(DI*8), Y5
+	VMOVUPD      32(CX)(DI*8), Y6
+	VMOVUPD      (BX)(DI*8), Y7
+	VMOVUPD      32(BX)(DI*8), Y8
+	VMULPD       Y7, Y5, Y9
+	VMULPD       Y8, Y6, Y10
+	VMULPD       (DX)(DI*8), Y7, Y11
+	VMULPD       32(DX)(DI*8), Y8, Y12
+	VFMADD231PD  (SI)(DI*8), Y5, Y11
+	VFMADD231PD  32(SI)(DI*8), Y6, Y12
+	VFMSUB213PD  Y9, Y7, Y5
+	VFMSUB213PD  Y10, Y8, Y6
+	VADDPD       Y11, Y5, Y5
+	VADDPD       Y12, Y6, Y6
+	VMOVUPD      Y9, (CX)(DI*8)
+	VMOVUPD      Y10, 32(CX)(DI*8)
+	VMOVUPD      Y5, (DX)(DI*8)
+	VMOVUPD      Y6, 32(DX)(DI*8)
+	ADDQ         $0x08, DI
+	CMPQ         DI, R8
+	JL           rows80
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y3, 96(AX)
+	VZEROUPPER
+	RET
+
+// func polyHornerAVX2(dst []float64, x []float64, coefficients []float64, center float64, gain float64)
+// Requires: AVX, AVX2, FMA3, SSE2
+TEXT ·polyHornerAVX2(SB), NOSPLIT, $0-88
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	MOVQ         coefficients_base+48(FP), DX
+	MOVSD        center+72(FP), X0
+	VBROADCASTSD X0, Y0
+	MOVSD        gain+80(FP), X1
+	VBROADCASTSD X1, Y1
+	MOVQ         coefficients_len+56(FP), BX
+	DECQ         BX
+	MOVQ         x_len+32(FP), DI
+	XORQ         SI, SI
+
+rows81:
+	CMPQ         DI, $0x10
+	JL           done82
+	MOVQ         BX, R8
+	VMOVUPD      (CX)(SI*8), Y2
+	VMOVUPD      32(CX)(SI*8), Y3
+	VMOVUPD      64(CX)(SI*8), Y4
+	VMOVUPD      96(CX)(SI*8), Y5
+	VSUBPD       Y0, Y2, Y2
+	VSUBPD       Y0, Y3, Y3
+	VSUBPD       Y0, Y4, Y4
+	VSUBPD       Y0, Y5, Y5
+	VMULPD       Y1, Y2, Y2
+	VMULPD       Y1, Y3, Y3
+	VMULPD       Y1, Y4, Y4
+	VMULPD       Y1, Y5, Y5
+	VBROADCASTSD (DX)(R8*8), Y6
+	VMOVUPD      Y6, Y7
+	VMOVUPD      Y6, Y8
+	VMOVUPD      Y6, Y9
+	VMOVUPD      Y6, Y6
+	MOVQ         BX, R9
+	TESTQ        R9, R9
+	JZ           done84
+
+repeat83:
+	DECQ         R8
+	VBROADCASTSD (DX)(R8*8), Y10
+	VFMADD213PD  Y10, Y2, Y7
+	VFMADD213PD  Y10, Y3, Y8
+	VFMADD213PD  Y10, Y4, Y9
+	VFMADD213PD  Y10, Y5, Y6
+	DECQ         R9
+	JNZ          repeat83
+
+done84:
+	VMOVUPD Y7, (AX)(SI*8)
+	VMOVUPD Y8, 32(AX)(SI*8)
+	VMOVUPD Y9, 64(AX)(SI*8)
+	VMOVUPD Y6, 96(AX)(SI*8)
+	ADDQ    $0x10, SI
+	SUBQ    $0x10, DI
+	JMP     rows81
+
+done82:
+rows85:
+	CMPQ         DI, $0x04
+	JL           done86
+	MOVQ         BX, R8
+	VMOVUPD      (CX)(SI*8), Y2
+	VSUBPD       Y0, Y2, Y2
+	VMULPD       Y1, Y2, Y2
+	VBROADCASTSD (DX)(R8*8), Y3
+	VMOVUPD      Y3, Y3
+	MOVQ         BX, R9
+	TESTQ        R9, R9
+	JZ           done88
+
+repeat87:
+	DECQ         R8
+	VBROADCASTSD (DX)(R8*8), Y4
+	VFMADD213PD  Y4, Y2, Y3
+	DECQ         R9
+	JNZ          repeat87
+
+done88:
+	VMOVUPD Y3, (AX)(SI*8)
+	ADDQ    $0x04, SI
+	SUBQ    $0x04, DI
+	JMP     rows85
+
+done86:
+	NEGQ         DI
+	JZ           done89
+	LEAQ         laneMasks<>+0(SB), R8
+	MOVQ         BX, R9
+	VMOVUPD      32(R8)(DI*8), Y2
+	VMASKMOVPD   (CX)(SI*8), Y2, Y2
+	VMOVUPD      Y2, Y2
+	VSUBPD       Y0, Y2, Y2
+	VMULPD       Y1, Y2, Y2
+	VBROADCASTSD (DX)(R9*8), Y0
+	VMOVUPD      Y0, Y0
+	MOVQ         BX, CX
+	TESTQ        CX, CX
+	JZ           done91
+
+repeat90:
+	DECQ         R9
+	VBROADCASTSD (DX)(R9*8), Y1
+	VFMADD213PD  Y1, Y2, Y0
+	DECQ         CX
+	JNZ          repeat90
+
+done91:
+	VMOVUPD    32(R8)(DI*8), Y1
+	VMASKMOVPD Y0, Y1, (AX)(SI*8)
+
+done89:
+	VZEROUPPER
+	RET
+
+// func polyRootsAVX2(dst []float64, x []float64, gain float64)
+// Requires: AVX, AVX2, SSE2
+TEXT ·polyRootsAVX2(SB), NOSPLIT, $0-56
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	MOVSD        gain+48(FP), X0
+	VBROADCASTSD X0, Y0
+	MOVQ         x_len+32(FP), BX
+	XORQ         DX, DX
+
+rows92:
+	CMPQ    BX, $0x04
+	JL      done93
+	VMOVUPD (CX)(DX*8), Y1
+	VSQRTPD Y1, Y1
+	VMULPD  Y0, Y1, Y1
+	VMOVUPD Y1, (AX)(DX*8)
+	ADDQ    $0x04, DX
+	SUBQ    $0x04, BX
+	JMP     rows92
+
+done93:
+	NEGQ       BX
+	JZ         done94
+	LEAQ       laneMasks<>+0(SB), SI
+	VMOVUPD    32(SI)(BX*8), Y1
+	VMASKMOVPD (CX)(DX*8), Y1, Y1
+	VMOVUPD    Y1, Y1
+	VSQRTPD    Y1, Y1
+	VMULPD     Y0, Y1, Y1
+	VMOVUPD    32(SI)(BX*8), Y0
+	VMASKMOVPD Y1, Y0, (AX)(DX*8)
+
+done94:
+	VZEROUPPER
+	RET
+
+// func polyAffineAVX2(dst []float64, x []float64, w []float64, gain float64, offset float64)
+// Requires: AVX, AVX2, FMA3, MMX+, SSE2
+TEXT ·polyAffineAVX2(SB), NOSPLIT, $0-88
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	MOVQ         w_base+48(FP), DX
+	MOVSD        gain+72(FP), X0
+	VBROADCASTSD X0, Y0
+	MOVSD        offset+80(FP), X1
+	VBROADCASTSD X1, Y1
+	MOVQ         x_len+32(FP), SI
+	XORQ         BX, BX
+
+rows95:
+	CMPQ        SI, $0x10
+	JL          done96
+	PREFETCHT1  2112(CX)(BX*8)
+	PREFETCHT1  2176(CX)(BX*8)
+	VMOVUPD     (CX)(BX*8), Y2
+	VMOVUPD     32(CX)(BX*8), Y3
+	VMOVUPD     64(CX)(BX*8), Y4
+	VMOVUPD     96(CX)(BX*8), Y5
+	VFMSUB213PD Y1, Y0, Y2
+	VFMSUB213PD Y1, Y0, Y3
+	VFMSUB213PD Y1, Y0, Y4
+	VFMSUB213PD Y1, Y0, Y5
+	VMULPD      (DX)(BX*8), Y2, Y2
+	VMULPD      32(DX)(BX*8), Y3, Y3
+	VMULPD      64(DX)(BX*8), Y4, Y4
+	VMULPD      96(DX)(BX*8), Y5, Y5
+	VMOVUPD     Y2, (AX)(BX*8)
+	VMOVUPD     Y3, 32(AX)(BX*8)
+	VMOVUPD     Y4, 64(AX)(BX*8)
+	VMOVUPD     Y5, 96(AX)(BX*8)
+	ADDQ        $0x10, BX
+	SUBQ        $0x10, SI
+	JMP         rows95
+
+done96:
+rows97:
+	CMPQ        SI, $0x04
+	JL          done98
+	PREFETCHT1  2112(CX)(BX*8)
+	VMOVUPD     (CX)(BX*8), Y2
+	VFMSUB213PD Y1, Y0, Y2
+	VMULPD      (DX)(BX*8), Y2, Y2
+	VMOVUPD     Y2, (AX)(BX*8)
+	ADDQ        $0x04, BX
+	SUBQ        $0x04, SI
+	JMP         rows97
+
+done98:
+	NEGQ        SI
+	JZ          done99
+	LEAQ        laneMasks<>+0(SB), DI
+	PREFETCHT1  2112(CX)(BX*8)
+	VMOVUPD     32(DI)(SI*8), Y2
+	VMASKMOVPD  (CX)(BX*8), Y2, Y2
+	VMOVUPD     Y2, Y2
+	VFMSUB213PD Y1, Y0, Y2
+	VMOVUPD     32(DI)(SI*8), Y0
+	VMASKMOVPD  (DX)(BX*8), Y0, Y0
+	VMULPD      Y0, Y2, Y2
+	VMOVUPD     32(DI)(SI*8), Y0
+	VMASKMOVPD  Y2, Y0, (AX)(BX*8)
+
+done99:
+	VZEROUPPER
+	RET

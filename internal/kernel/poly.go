@@ -17,7 +17,7 @@ func polyBasisGo(cols []PolyColumn, t *PolyColumn, nodes, scales []float64, rows
 	for k := 1; k < len(cols); k++ {
 		from, to, node, scale := &cols[k-1], &cols[k], nodes[k-1], scales[k-1]
 		for i, v := range t[:rows] {
-			to[i] = from[i] * (v - node) * scale
+			to[i] = from[i] * ((v - node) * scale)
 		}
 	}
 }
@@ -68,31 +68,40 @@ func TwoSum(a, b float64) (sum, lost float64) {
 	return sum, (a - (sum - part)) + (b - part)
 }
 
-// PolyStepOne returns (hi+lo)·(t−node)·scale + (addHi+addLo) as an unevaluated sum with about 32
-// digits. The scale must be a power of two.
-func PolyStepOne(hi, lo, t, node, scale, addHi, addLo float64) (float64, float64) {
-	gap, gapLo := TwoSum(t, -node)
-	product := float64(hi * gap) // the conversion forbids fusing, which would break the error terms
-	low := math.FMA(lo, gap, math.FMA(hi, gapLo, math.FMA(hi, gap, -product)))
-	sum, lost := TwoSum(float64(product*scale), addHi)
-	return sum, math.FMA(low, scale, addLo) + lost
-}
-
-func polyStepGo(hi, lo, t *PolyColumn, node, scale, addHi, addLo float64, rows int) {
-	for i, v := range t[:rows] {
-		hi[i], lo[i] = PolyStepOne(hi[i], lo[i], v, node, scale, addHi, addLo)
-	}
-}
+// PolyWide is a column of unevaluated sums Hi+Lo, which carry about 32 digits.
+type PolyWide struct{ Hi, Lo PolyColumn }
 
 // PolyTotal is a running sum with about 32 digits: the total of all its entries.
 type PolyTotal struct{ Hi, Lo [8]float64 }
 
-func polySumGo(total *PolyTotal, hi, lo *PolyColumn, rows int) {
-	for i, v := range hi[:rows] {
+// TwoProduct returns (aHi+aLo)·(bHi+bLo) as an unevaluated sum.
+func TwoProduct(aHi, aLo, bHi, bLo float64) (product, low float64) {
+	product = float64(aHi * bHi) // the conversion forbids fusing, which would break the error term
+	return product, math.FMA(aHi, bHi, -product) + math.FMA(aHi, bLo, aLo*bHi)
+}
+
+func polyGapGo(gap *PolyWide, t *PolyColumn, node, scale float64, rows int) {
+	for i, v := range t[:rows] {
+		hi, lo := TwoSum(v, -node)
+		gap.Hi[i], gap.Lo[i] = hi*scale, lo*scale
+	}
+}
+
+func polyStepGo(v, gap *PolyWide, addHi, addLo float64, rows int) {
+	for i, hi := range v.Hi[:rows] {
+		product, low := TwoProduct(hi, v.Lo[i], gap.Hi[i], gap.Lo[i])
+		sum, lost := TwoSum(product, addHi)
+		v.Hi[i], v.Lo[i] = sum, low+addLo+lost
+	}
+}
+
+func polySumGo(total *PolyTotal, v, gap *PolyWide, rows int) {
+	for i, hi := range v.Hi[:rows] {
 		lane := i % len(total.Hi)
-		sum, lost := TwoSum(total.Hi[lane], v)
+		sum, lost := TwoSum(total.Hi[lane], hi)
 		total.Hi[lane] = sum
-		total.Lo[lane] += lost + lo[i]
+		total.Lo[lane] += lost + v.Lo[i]
+		v.Hi[i], v.Lo[i] = TwoProduct(hi, v.Lo[i], gap.Hi[i], gap.Lo[i])
 	}
 }
 

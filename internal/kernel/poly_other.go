@@ -1,3 +1,5 @@
+//go:build !amd64 || purego
+
 package kernel
 
 // PolyBasis fills cols[1:] from cols[0] by cols[k+1] = cols[k]·(t−nodes[k])·scales[k].
@@ -25,14 +27,19 @@ func PolyAddSquares(dst, v *PolyColumn, rows int) {
 	polyAddSquaresGo(dst, v, rows)
 }
 
-// PolyStep applies PolyStepOne to each row of hi and lo.
-func PolyStep(hi, lo, t *PolyColumn, node, scale, addHi, addLo float64, rows int) {
-	polyStepGo(hi, lo, t, node, scale, addHi, addLo, rows)
+// PolyGap sets gap to exactly (t−node)·scale. The scale must be a power of two.
+func PolyGap(gap *PolyWide, t *PolyColumn, node, scale float64, rows int) {
+	polyGapGo(gap, t, node, scale, rows)
 }
 
-// PolySum adds each row of hi and lo to the total.
-func PolySum(total *PolyTotal, hi, lo *PolyColumn, rows int) {
-	polySumGo(total, hi, lo, rows)
+// PolyStep sets v to v·gap + (addHi+addLo): one step of Horner's rule.
+func PolyStep(v, gap *PolyWide, addHi, addLo float64, rows int) {
+	polyStepGo(v, gap, addHi, addLo, rows)
+}
+
+// PolySum adds each row of v to the total, and then multiplies it by gap.
+func PolySum(total *PolyTotal, v, gap *PolyWide, rows int) {
+	polySumGo(total, v, gap, rows)
 }
 
 // PolyHorner sets dst to Σ coefficients[k]·((x−center)·gain)ᵏ. There must be a coefficient.
