@@ -123,6 +123,11 @@ func (b *block) response(f *frame) *kernel.PolyColumn {
 	return col
 }
 
+// subtract takes factor·v from the last column.
+func (b *block) subtract(factor float64, v *kernel.PolyColumn) {
+	kernel.PolyEliminate(b.cols[len(b.cols)-1:], []float64{factor}, v, b.rows)
+}
+
 // chunkRows is fixed, so that the order of every sum is the same on any number of cores.
 const chunkRows = 1 << 15
 

@@ -7,13 +7,14 @@ import (
 	"github.com/likely/likely/internal/kernel"
 )
 
-// Diagnostics says what is wrong with a fit. On data that follows the model, each finding appears in
-// under 1% of samples; on exact data, none does.
+// Diagnostics says what is wrong with a fit. On data that follows the model, about one sample in a
+// hundred has a finding; exact data has none.
 type Diagnostics struct {
 	// LOORMSE is the leave-one-out error as in [Path.LeaveOneOut], under the fit's own penalty.
 	LOORMSE float64
 	// Outlier is the row whose residual is too large for chance, or −1. OutlierScore is that
 	// residual over its standard error, with the noise taken from Data.SD or from the other rows.
+	// If the curve has bent to reach the row, the residual is from the lower degree that fits the rest.
 	Outlier      int
 	OutlierScore float64
 	// Leverage is the row that steers the curve from far beyond the other x values, or −1.
@@ -60,15 +61,21 @@ func (path *Path) Diagnose(ctx context.Context, p *Polynomial) (Diagnostics, err
 		LOORMSE: others.rmse(ctx, found.press, s), Misfit: p.Chi2P < misfitLevel,
 		Outlier: -1, OutlierScore: math.NaN(), Leverage: -1, LeverageValue: math.NaN(),
 	}
-	if p.Exact {
+	if !p.Exact && p.Degree > 0 && found.leverage > 0.2 && path.isolated(found.lever) {
+		d.Leverage, d.LeverageValue = found.lever, min(found.leverage, 1)
+	}
+	if p.Exact || path.faint(s.rss) && !d.Misfit {
 		return d, ctx.Err()
 	}
-	if score, ok := path.judgeOutlier(p, found.drop); ok {
-		d.Outlier = found.outlier
-		d.OutlierScore = math.Copysign(score, path.Y[d.Outlier]-p.At(path.X[d.Outlier]))
-	}
-	if p.Degree > 0 && found.leverage > 0.2 && path.isolated(found.lever) {
-		d.Leverage, d.LeverageValue = found.lever, min(found.leverage, 1)
+	if score, ok := s.judgeOutlier(found); ok {
+		d.Outlier, d.OutlierScore = found.outlier, score
+		if found.drop > s.rss/2 { // one row has bent the curve, and so shapes the other residuals
+			return d, ctx.Err()
+		}
+	} else if s.optimal && found.leverage > 0.5 && path.n <= patternRows {
+		if d.Outlier, d.OutlierScore, err = s.absorbedOutlier(ctx); err != nil || d.Outlier >= 0 {
+			return d, err
+		}
 	}
 	sample := path.sampleResiduals(p)
 	d.Pattern = sample.runs() || sample.curved(ctx, p.Degree)
@@ -84,7 +91,7 @@ func (s solution) extremes(ctx context.Context) (extremes, error) {
 		cols, residuals := b.expand(s.basis), b.response(f)
 		q, leverages := &b.work[0], &b.work[1]
 		kernel.PolyCombine(q, cols, a, b.rows)
-		kernel.PolySubtract(b.cols[terms:], b.ones[:1], q, b.rows)
+		b.subtract(1, q)
 		clear(leverages[:b.rows])
 		for k, row := range s.factor {
 			kernel.PolyCombine(q, cols[:k+1], row, b.rows)
@@ -117,22 +124,46 @@ func (s solution) extremes(ctx context.Context) (extremes, error) {
 	return all, nil
 }
 
+func (s solution) df() float64 { return max(0, float64(s.path.n)-s.parameters) }
+
 // judgeOutlier returns the largest studentised residual, and whether it is too large for the largest
-// of N (Bonferroni).
-func (path *Path) judgeOutlier(p *Polynomial, drop float64) (score float64, outlying bool) {
-	const fewestDF, dominant = 3, 3
-	if p.DF < fewestDF {
+// of n (Bonferroni).
+func (s solution) judgeOutlier(found extremes) (score float64, outlying bool) {
+	const fewestDF = 3
+	path, df := s.path, s.df()
+	if df < fewestDF {
 		return 0, false
 	}
-	rest := max(p.solution.rss-drop, 16*epsilon*p.solution.rss)
-	score, level := math.Sqrt(drop/rest*(p.DF-1)), 1-outlierLevel/float64(p.N)
+	terms, tails := split(s.a)
+	residual := path.Y[found.outlier]*path.yUnit - s.basis.at(terms, tails, path.X[found.outlier]*path.xUnit).hi
+	rest := max(s.rss-found.drop, 16*epsilon*s.rss)
+	score, level := math.Sqrt(found.drop/rest*(df-1)), 1-outlierLevel/float64(path.n)
 	if path.SD == nil {
-		return score, score > Noise{DF: p.DF - 1}.quantile(level)
+		return math.Copysign(score, residual), score > Noise{DF: df - 1}.quantile(level)
 	}
 	// Where every error bar is too small, no one row is to blame.
-	known := path.unscaled(math.Sqrt(drop))
-	threshold := p.Noise.quantile(level)
-	return known, known > threshold && (score > max(dominant, threshold) || path.unscaled(path.unscaled(rest)) < p.DF)
+	known, threshold := path.unscaled(math.Sqrt(found.drop)), Noise{Known: true}.quantile(level)
+	return math.Copysign(known, residual), known > threshold && (score > threshold || path.unscaled(path.unscaled(rest)) < df)
+}
+
+// absorbedOutlier looks for a row that the curve has bent to reach, as a high degree can near an end:
+// the outlier of a lower degree that fits the other rows about as well.
+func (s solution) absorbedOutlier(ctx context.Context) (row int, score float64, err error) {
+	const allowance = 2 // in variance, which the higher degree has understated by fitting the noise
+	for degree := range len(s.a) - 2 {
+		lower := s.path.leastSquares(degree)
+		found, err := lower.extremes(ctx)
+		if err != nil {
+			return -1, math.NaN(), err
+		}
+		if (lower.rss-found.drop)/(lower.df()-1) > allowance*s.rss/s.df() {
+			continue
+		}
+		if score, ok := lower.judgeOutlier(found); ok {
+			return found.outlier, score, nil
+		}
+	}
+	return -1, math.NaN(), nil
 }
 
 // isolated reports whether a row is further from all other x values than half again their range.

@@ -56,6 +56,7 @@ func TestDiagnoseNamesTheFault(t *testing.T) {
 		{"calibration by a line", calibration(), 1, "pattern misfit"},
 		{"a spike", spiked(noisy(random, 30, cubic)), 3, "outlier"},
 		{"a spike in exact data", spiked(tabulate(12, grid(0, 1), math.Abs)), 1, "outlier"},
+		{"a spike at the end", spiked(tabulate(8, grid(0, 1), line)), 1, "outlier"},
 		{"a spike among many", spiked(noisy(random, 70000, cubic)), 3, "outlier"},
 		{"a spike beyond its error bar", spiked(withSD(noisy(random, 30, cubic), 0.2)), 3, "outlier misfit"},
 		{"small error bars", withSD(noisy(random, 200, cubic), 0.05), 3, "misfit"},
@@ -65,6 +66,21 @@ func TestDiagnoseNamesTheFault(t *testing.T) {
 	} {
 		if got := findings(diagnose(t, c.data, c.degree)); got != c.want {
 			t.Errorf("%s: found %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+func TestOutlierIsNamedEvenIfTheDegreeAbsorbsIt(t *testing.T) {
+	for _, row := range []int{0, 1, 10, 18, 19} {
+		got := share(200, func(seed int) bool {
+			data := noisy(seeded(seed), 20, func(x float64) float64 { return 5 * x })
+			data.Y[row] += 5
+			d := diagnose(t, data, newPath(t, data, fit.MaxDegree).Best())
+			return d.Outlier == row && d.OutlierScore > 0
+		})
+		t.Logf("row %d: %.3f", row, got)
+		if got < 0.9 {
+			t.Errorf("row %d is named in %.3f of samples", row, got)
 		}
 	}
 }

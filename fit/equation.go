@@ -71,8 +71,7 @@ func roundTo(v float64, digits int) float64 {
 // the curve, and whether maxDigits were enough.
 func (p *Polynomial) rounded(center, scale float64, maxDigits int) ([]float64, bool) {
 	const noiseShare = 1e-13 // a smaller term comes from the rounding of y
-	s, path := p.solution, p.solution.path
-	exact := unscale(s.powers(center*p.XUnit, scale*p.XUnit, noiseShare), 1, p.YUnit)
+	path, exact := p.solution.path, p.solution.centered(center, scale, noiseShare)
 	xs := floats.Span(make([]float64, 4*p.Degree+2), p.Lo/2, p.Hi/2)
 	floats.Scale(2, xs)
 	xs = append(xs, path.subset(path.pivots[:p.Degree+1]).X...)

@@ -39,6 +39,8 @@ func evaluate(t *testing.T, syntax fit.Syntax, equation string, x float64) float
 	return must(expr.Eval("float("+equation+")", map[string]float64{"x": x})).(float64)
 }
 
+func cube(x float64) float64 { return x * x * x }
+
 func checkEquations(t *testing.T, data fit.Data, degree int) {
 	t.Helper()
 	p, tolerance := fitted(t, data, degree), 1e-6*(floats.Max(data.Y)-floats.Min(data.Y))
@@ -51,7 +53,7 @@ func checkEquations(t *testing.T, data fit.Data, degree int) {
 }
 
 func TestEquationsReproduceTheCurve(t *testing.T) {
-	checkEquations(t, tabulate(21, grid(2000, 1), func(x float64) float64 { return 100 + 0.05*math.Pow(x-2010, 3) + math.Sin(x) }), 3)
+	checkEquations(t, tabulate(21, grid(2000, 1), func(x float64) float64 { return 100 + 0.05*cube(x-2010) + math.Sin(x) }), 3)
 	checkEquations(t, tabulate(9, grid(-2020, 1), func(x float64) float64 { return -math.Pow(x+2016, 6) }), 6)
 	checkEquations(t, tabulate(9, grid(0, 1), func(x float64) float64 { return 1e12 + x/3 }), 1)
 	checkEquations(t, tabulate(5, grid(0, 1), func(float64) float64 { return 3 }), 2)
@@ -78,7 +80,7 @@ func TestEquationsAreNoLongerThanNeeded(t *testing.T) {
 		{tabulate(7, grid(-3, 1), func(x float64) float64 { return x * x }), 2, "x^2"},
 		{tabulate(21, grid(0, 5), func(x float64) float64 { return 1 + x - 0.01*x*x }), 4, "1 + x - 0.01*x^2"},
 		{tabulate(4, grid(0, 1), func(float64) float64 { return 0 }), 1, "0"},
-		{tabulate(61, grid(1.7e9, 60), func(x float64) float64 { return 2 + math.Pow((x-1700001800)/1800, 3) }), 3,
+		{tabulate(61, grid(1.7e9, 60), func(x float64) float64 { return 2 + cube((x-1700001800)/1800) }), 3,
 			"2 + ((x - 1700001800)/1800)^3"},
 	} {
 		if got := fitted(t, c.data, c.degree).Equation(fit.Plain, "x"); got != c.want {

@@ -60,10 +60,10 @@ func (b bidiagonal) solve(penalty float64) (cost, logDet float64) {
 // integrated out. The flat prior on the constant uses up one row.
 func (path *Path) maximizeEvidence(design *triangle, degree int) evidence {
 	b, n := path.bidiagonalize(design, degree), float64(path.n-1)
-	floor := max(path.rss(degree), path.rounding)
+	floor := max(path.rss[degree], path.rounding)
 	constant := math.Log(path.rootUnit) - math.Log(path.qr.r[0][0])
 	at := func(logPenalty float64) evidence {
-		e := evidence{penalty: path.weight() * math.Exp(logPenalty), noise: 1}
+		e := evidence{penalty: path.totalWeight() * math.Exp(logPenalty), noise: 1}
 		cost, logDet := b.solve(e.penalty)
 		if path.SD != nil {
 			e.logEvidence = path.logRoots - (n*math.Log(2*math.Pi)+path.unscaled(path.unscaled(floor+cost)))/2

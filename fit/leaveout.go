@@ -58,7 +58,7 @@ func (path *Path) LeaveOneOut(ctx context.Context) ([]float64, error) {
 			for k, row := range path.orthonormal {
 				kernel.PolyCombine(q, cols[:k+1], row, b.rows)
 				kernel.PolyAddSquares(leverages, q, b.rows)
-				kernel.PolySubtract(b.cols[terms:], path.qr.r[k][terms:], q, b.rows)
+				b.subtract(path.qr.projection(k), q)
 				sums[k].add(b, residuals, leverages)
 			}
 		})

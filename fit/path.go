@@ -17,8 +17,9 @@ type Path struct {
 	pivots      []int // a row for each term, spread over the data
 	qr          *triangle
 	orthonormal [][]float64
-	exhausted   bool    // whether the distinct x values ended the path
-	rounding    float64 // the scaled RSS that rounding alone can leave
+	exhausted   bool      // whether the distinct x values ended the path
+	rounding    float64   // the scaled RSS that the rounding of the data can leave
+	rss         []float64 // scaled, by degree; 0 where only rounding is left
 	errorBars   ErrorBars
 	scores      func() []Score
 }
@@ -60,7 +61,8 @@ func NewPath(ctx context.Context, data Data, maxDegree int) (*Path, error) {
 		survey: s, basis: l.newton, pivots: l.pivots, qr: qr, orthonormal: qr.orthonormal(),
 		exhausted: l.terms() <= maxDegree, errorBars: s.outlineSD(),
 	}
-	path.rounding = path.roundingRSS()
+	path.rounding = path.dataRounding()
+	path.rss = path.cleanRSS()
 	path.scores = sync.OnceValue(path.scoreAll)
 	return path, nil
 }
@@ -90,7 +92,7 @@ func (path *Path) leastSquares(degree int) solution {
 	return solution{
 		path: path, basis: path.basis.upTo(degree), design: path.qr, a: path.withOffset(path.qr.solve(degree)),
 		factor: path.orthonormal[: degree+1 : degree+1], misfit: make([]float64, degree+1),
-		rss: path.rss(degree), parameters: float64(degree + 1), optimal: true,
+		rss: path.rss[degree], parameters: float64(degree + 1), optimal: true,
 	}
 }
 
@@ -100,33 +102,8 @@ func (path *Path) withOffset(a []float64) []wide {
 	return out
 }
 
-// rss returns the scaled least-squares RSS, or 0 if only rounding is left.
-func (path *Path) rss(degree int) float64 {
-	if degree+1 == path.n {
-		return 0
-	}
-	return path.aboveRounding(path.qr.rss[degree])
-}
-
-func (path *Path) aboveRounding(rss float64) float64 {
-	if rss <= path.rounding {
-		return 0
-	}
-	return rss
-}
-
-// roundingRSS adds up the rounding of y, of x as it shows in y, and of the factorisation.
-func (path *Path) roundingRSS() float64 {
-	const largestFromX = 1e-11 // beyond this share of y's spread, x is taken as exact
-	spread := math.Sqrt(path.qr.rss[0])
-	size := math.Hypot(spread, path.qr.projection(0)+path.yOffset*path.qr.r[0][0])
-	fromX := min(2*epsilon*max(-path.lo, path.hi)*path.xUnit, largestFromX)
-	norm := epsilon*size + 16*epsilon*math.Hypot(spread, path.qr.projection(0)) + fromX*spread
-	return norm * norm
-}
-
-// weight returns the sum of the scaled weights.
-func (path *Path) weight() float64 { return path.qr.r[0][0] * path.qr.r[0][0] }
+// totalWeight returns the sum of the scaled weights.
+func (path *Path) totalWeight() float64 { return path.qr.r[0][0] * path.qr.r[0][0] }
 
 // unscaled turns a scaled, weighted residual into the data's units.
 func (f *frame) unscaled(residual float64) float64 {

@@ -8,6 +8,7 @@ import (
 	"math"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -26,6 +27,7 @@ func TestExactDataGetsItsDegree(t *testing.T) {
 		u := (x - 1.7e9) / 3600
 		return 20 + 3*u - 5*u*u + 4*u*u*u
 	}
+	random := seeded(15)
 	decimals := tabulate(30, func(i int) float64 { return float64(20000+i) / 10 }, func(x float64) float64 { return math.Round(10*x-20000) / 10 })
 	for _, c := range []struct {
 		name   string
@@ -40,6 +42,7 @@ func TestExactDataGetsItsDegree(t *testing.T) {
 		{"zeros", tabulate(9, grid(0, 1), func(float64) float64 { return 0 }), 0},
 		{"rounded x", decimals, 1},
 		{"many rows", tabulate(500000, grid(0, 2e-6), cubic), 3},
+		{"many rows with thin tails", tabulate(300000, func(int) float64 { return random.NormFloat64() }, cubic), 3},
 		{"error bars", withSD(tabulate(12, grid(0, 0.1), cubic), 0.1), 3},
 	} {
 		path := newPath(t, c.data, 12)
@@ -50,6 +53,28 @@ func TestExactDataGetsItsDegree(t *testing.T) {
 	}
 	data := tabulate(61, grid(1.7e9, 60), stamp)
 	agree(t, "timestamps", mapped(data.X, fitted(t, data, 3).At), data.Y, 15)
+}
+
+func TestBestIsNotFooled(t *testing.T) {
+	random := seeded(16)
+	for _, c := range []struct {
+		name   string
+		data   fit.Data
+		degree int
+	}{
+		{"a formula that cancels", tabulate(1000, grid(0, 0.001), func(x float64) float64 { return 1 + x*(-50+x*(400+x*(-1120+x*(1280-512*x)))) }), 5},
+		{"ten printed digits", tabulate(30, grid(0, 0.1), func(x float64) float64 { return must(strconv.ParseFloat(fmt.Sprintf("%.10g", x*x/3), 64)) }), 2},
+		{"a faint but exact term", tabulate(30, grid(0, 1), func(x float64) float64 { return x + 1e-12*x*x }), 2},
+		{"fifteen decades of y", tabulate(41, func(i int) float64 { return math.Pow(10, float64(i)/8) },
+			func(x float64) float64 { return 1 + x + x*x*x + random.NormFloat64() }), 3},
+		{"three rising points", fit.Data{X: list(1, 2, 3), Y: list(1, 4, 9)}, 1},
+		{"five points on a parabola", fit.Data{X: list(-2, -1, 0, 1, 2), Y: list(4.1, 0.9, 0.2, 1.1, 3.8)}, 2},
+	} {
+		best := newPath(t, c.data, fit.MaxDegree).Best()
+		if found := findings(diagnose(t, c.data, best)); best != c.degree || found != "" {
+			t.Errorf("%s: degree %d with findings %q, want %d and none", c.name, best, found, c.degree)
+		}
+	}
 }
 
 func TestCoefficientsAreInPowersOfX(t *testing.T) {

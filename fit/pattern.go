@@ -55,10 +55,10 @@ func (s residualSample) curved(ctx context.Context, degree int) bool {
 		return false
 	}
 	higher := min(path.MaxDegree(), path.n-2)
-	if higher <= degree || path.rss(degree) == 0 {
+	if higher <= degree || path.rss[degree] == 0 {
 		return false
 	}
-	left := min(1, path.rss(higher)/path.rss(degree))
+	left := min(1, path.rss[higher]/path.rss[degree])
 	return mathext.RegIncBeta(float64(path.n-higher-1)/2, float64(higher-degree)/2, left) < curveLevel
 }
 

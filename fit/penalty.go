@@ -23,7 +23,7 @@ func (path *Path) Ridge(degree int, lambda float64) (*Polynomial, error) {
 	if err := path.check(degree); err != nil {
 		return nil, err
 	}
-	s := path.penalize(path.powerDesign(degree), lambda*path.weight()/float64(path.n))
+	s := path.penalize(path.powerDesign(degree), lambda*path.totalWeight()/float64(path.n))
 	s.lambda = lambda
 	return s.publish(), nil
 }
@@ -40,7 +40,7 @@ func (path *Path) Bayes(degree int) (*Polynomial, error) {
 	design := path.powerDesign(degree)
 	best := path.maximizeEvidence(design, degree)
 	s := path.penalize(design, best.penalty)
-	s.lambda, s.bayes = best.penalty*float64(path.n)/path.weight(), &best
+	s.lambda, s.bayes = best.penalty*float64(path.n)/path.totalWeight(), &best
 	return s.publish(), nil
 }
 
@@ -92,6 +92,6 @@ func (path *Path) penalize(design *triangle, penalty float64) solution {
 			s.parameters -= v * roots[j] * v * roots[j]
 		}
 	}
-	s.rss = path.aboveRounding(path.rss(degree) + floats.Dot(s.misfit, s.misfit))
+	s.rss = path.aboveRounding(path.rss[degree] + floats.Dot(s.misfit, s.misfit))
 	return s
 }

@@ -67,7 +67,7 @@ func (s solution) publish() *Polynomial {
 	p := &Polynomial{
 		Degree: len(s.a) - 1, N: path.n, Coefficients: unscale(s.powers(0, 1, roundingShare), path.xUnit, path.yUnit),
 		RSS: score.RSS, Sigma: score.RMSE, Beta: defined(1 / score.RMSE / score.RMSE),
-		DF: max(0, float64(path.n)-s.parameters), RSquared: defined(1 - s.rss/path.rss(0)),
+		DF: s.df(), RSquared: defined(1 - s.rss/path.rss[0]),
 		LogLikelihood: score.LogLikelihood, AIC: score.AIC, BIC: score.BIC, Chi2: score.Chi2, Chi2P: math.NaN(),
 		Lambda: s.lambda, Alpha: math.NaN(), LogEvidence: math.NaN(),
 		Interpolates: score.Exact && len(s.a) == path.n, Exact: score.Exact, solution: s,
@@ -77,7 +77,7 @@ func (s solution) publish() *Polynomial {
 		p.Chi2P = distuv.ChiSquared{K: p.DF}.Survival(p.Chi2)
 	}
 	center, scale := path.centering()
-	p.Centered = Centered{center, scale, unscale(s.powers(center*path.xUnit, scale*path.xUnit, roundingShare), 1, path.yUnit)}
+	p.Centered = Centered{center, scale, s.centered(center, scale, roundingShare)}
 	p.Predictor = Predictor{
 		Lo: path.lo, Hi: path.hi, XUnit: path.xUnit, YUnit: path.yUnit, RootUnit: path.rootUnit,
 		Nodes: s.basis.nodes, Scales: s.basis.scales, Factor: s.factor, ErrorBars: path.errorBars,
@@ -159,6 +159,11 @@ func (s solution) powers(center, scale, share float64) []float64 {
 		}
 	}
 	return out
+}
+
+// centered returns the coefficients of y in powers of (x−center)/scale.
+func (s solution) centered(center, scale, share float64) []float64 {
+	return unscale(s.powers(center*s.path.xUnit, scale*s.path.xUnit, share), 1, s.path.yUnit)
 }
 
 // reach is the largest |t−center|/scale in the data.

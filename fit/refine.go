@@ -40,8 +40,8 @@ func (path *Path) Refine(ctx context.Context, p *Polynomial) (*Polynomial, error
 		for k, change := range step {
 			s.a[k] = s.a[k].plus(wide{hi: change})
 		}
-		if !p.Exact {
-			s.rss = max(rss, 0)
+		if !p.Interpolates {
+			s.rss = path.aboveRounding(rss)
 		}
 		if settled(before, s.powers(0, 1, roundingShare)) {
 			break
@@ -74,7 +74,7 @@ func (s solution) gradient(ctx context.Context) (gradient []float64, rss float64
 			}
 			v, gaps := &b.wide[0], b.wide[1:] // the last gap stays 0
 			s.evaluate(v, gaps, b)
-			part.rss += f.weighResiduals(&v.Hi, &v.Lo, b)
+			part.rss += f.weighResiduals(v, b)
 			for k := range gaps {
 				kernel.PolySum(&part.gradient[k], v, &gaps[k], b.rows)
 			}
@@ -105,25 +105,38 @@ func (s solution) evaluate(v *kernel.PolyWide, gaps []kernel.PolyWide, b *block)
 	}
 }
 
-// weighResiduals turns the curve in hi+lo into weight·residual, and returns Σ weight·residual².
-func (f *frame) weighResiduals(hi, lo *kernel.PolyColumn, b *block) (rss float64) {
-	for i, y := range f.Y[b.from : b.from+b.size] {
-		r := wideSum(y*f.yUnit, -hi[i])
-		r = wideSum(r.hi, r.lo-lo[i])
-		weighted := r
-		switch {
-		case f.SD != nil:
-			root := wideQuotient(f.rootUnit, f.SD[b.from+i])
-			weighted = r.times(root.times(root))
-		case !f.used(b.from + i):
-			r, weighted = wide{}, wide{}
-		case f.Weights != nil:
-			weighted = r.times(wide{hi: f.Weights[b.from+i] * f.rootUnit * f.rootUnit})
-		}
-		hi[i], lo[i] = weighted.hi, weighted.lo
-		rss += weighted.hi * r.hi
+// weighResiduals turns the curve in v into weight·residual, and returns Σ weight·residual².
+func (f *frame) weighResiduals(v *kernel.PolyWide, b *block) (rss float64) {
+	clear(v.Hi[b.size:b.rows])
+	clear(v.Lo[b.size:b.rows])
+	hi, lo, unit := v.Hi[:b.size], v.Lo[:b.size], f.yUnit
+	for i, y := range f.Y[b.from:][:b.size] {
+		r, lost := kernel.TwoSum(y*unit, -hi[i])
+		hi[i], lo[i] = r, lost-lo[i]
+		rss += (r + lo[i]) * (r + lo[i])
 	}
-	clear(hi[b.size:b.rows])
-	clear(lo[b.size:b.rows])
+	if f.SD == nil && f.Weights == nil {
+		return rss
+	}
+	rss = 0
+	for i, r := range hi {
+		if !f.used(b.from + i) {
+			hi[i], lo[i] = 0, 0
+			continue
+		}
+		weight := f.weight(b.from + i)
+		rss += weight.hi * (r + lo[i]) * (r + lo[i])
+		hi[i], lo[i] = kernel.TwoProduct(r, lo[i], weight.hi, weight.lo)
+	}
 	return rss
+}
+
+// weight returns the scaled weight of a row of weighted data.
+func (f *frame) weight(row int) (w wide) {
+	if f.SD == nil {
+		return wide{hi: f.Weights[row] * f.rootUnit * f.rootUnit}
+	}
+	root := wideQuotient(f.rootUnit, f.SD[row])
+	w.hi, w.lo = kernel.TwoProduct(root.hi, root.lo, root.hi, root.lo)
+	return w
 }

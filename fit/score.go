@@ -45,12 +45,13 @@ func (path *Path) choose(costs []float64) int {
 	if path.n == 2 {
 		return path.MaxDegree()
 	}
-	best := 0
-	for degree, cost := range costs[:min(len(costs), path.n-1)] {
-		if path.rss(degree) == 0 {
+	const realGain = 100 // rounding errors have patterns too, but no term shrinks their RSS this much
+	best, last := 0, min(path.MaxDegree(), path.n-2)
+	for degree, rss := range path.rss[:last+1] {
+		if rss == 0 || path.SD == nil && path.faint(rss) && rss <= realGain*path.qr.rss[min(degree+2, last)] {
 			return degree
 		}
-		if cost < costs[best] {
+		if costs[degree] < costs[best] {
 			best = degree
 		}
 	}
@@ -61,7 +62,7 @@ func (path *Path) scoreAll() []Score {
 	criteria, powers := path.criteria(), path.powerDesign(path.MaxDegree())
 	scores := make([]Score, len(criteria))
 	for degree := range scores {
-		s := path.score(path.rss(degree), float64(degree+1))
+		s := path.score(path.rss[degree], float64(degree+1))
 		s.Degree, s.Criterion = degree, criteria[degree]
 		s.LogEvidence = path.maximizeEvidence(powers, degree).logEvidence
 		scores[degree] = s
@@ -100,7 +101,7 @@ func (path *Path) criteria() []float64 {
 	out := make([]float64, path.basis.terms())
 	charges := max(2*math.Log(n), aiccPenalty(max(n, 4), 2))
 	for degree := range out {
-		terms, rss := float64(degree+1), path.rss(degree)
+		terms, rss := float64(degree+1), path.rss[degree]
 		if degree > 0 {
 			charges += termCharge(n, degree)
 		}
@@ -123,21 +124,24 @@ func aiccPenalty(n, parameters float64) float64 { return 2 * parameters * n / (n
 // termCharge is what raising the degree to this one must gain in 2 log L. AICc's charge is held
 // between the gains that an F test finds significant at 5% and at 1%. Below that it lets too many
 // terms in at a few dozen rows; above, it grows without bound and would deny four points their line.
+// A line and a parabola need only 5%.
 func termCharge(n float64, degree int) float64 {
 	const manyRows = 200 // from here BIC's charge is the largest
 	parameters, df := float64(degree+2), n-float64(degree+1)
+	significant := func(level float64) float64 { return -n * math.Log(mathext.InvRegIncBeta(df/2, 0.5, level)) }
 	switch {
 	case n > manyRows:
 		return math.Log(n)
 	case df < 1:
 		return math.Inf(1)
+	case n == 3: // the test has so little power that it would refuse a line with R² = 0.99
+		return significant(0.2)
 	}
-	significant := func(level float64) float64 { return -n * math.Log(mathext.InvRegIncBeta(df/2, 0.5, level)) }
 	aicc, least := math.Inf(1), max(math.Log(n), significant(0.05))
 	if df > 2 {
 		aicc = aiccPenalty(n, parameters) - aiccPenalty(n, parameters-1)
 	}
-	if degree == 1 || aicc <= least {
+	if degree <= 2 || aicc <= least {
 		return least
 	}
 	return max(least, min(aicc, significant(0.01)))

@@ -43,13 +43,12 @@ func (t *triangle) columnNorm(k int) float64 {
 // add takes in a loaded block.
 func (t *triangle) add(f *frame, basis newton, b *block) {
 	b.expand(basis)
-	y := b.response(f)
-	var left [1]float64
-	for k := range t.r {
-		t.reflect(k, b.cols, b.rows)
+	b.response(f)
+	t.fold(b.cols, b.rows, func(k int, y *kernel.PolyColumn) {
+		var left [1]float64
 		kernel.PolyDots(left[:], b.cols[t.terms():], y, b.rows)
 		t.rss[k] += left[0]
-	}
+	})
 }
 
 // merge takes in the rows behind another triangle of the same size.
@@ -62,33 +61,33 @@ func (t *triangle) merge(other *triangle, scratch *block) {
 			cols[j][i] = row[j]
 		}
 	}
-	for k := range t.r {
-		t.reflect(k, cols, rows)
-		left := cols[t.terms()][:k+1] // other.rss[k] already counts the later rows
-		t.rss[k] += other.rss[k] + floats.Dot(left, left)
-	}
+	t.fold(cols, rows, func(k int, y *kernel.PolyColumn) {
+		t.rss[k] += other.rss[k] + floats.Dot(y[:k+1], y[:k+1]) // other.rss[k] already counts the later rows
+	})
 }
 
-// reflect folds column k of a block into row k of R by a Householder reflection, and applies it to
-// the later columns.
-func (t *triangle) reflect(k int, cols []kernel.PolyColumn, rows int) {
+// fold moves each column of a block into R by a Householder reflection. After that of degree k it
+// shows what is left of y, whose squares that degree cannot fit.
+func (t *triangle) fold(cols []kernel.PolyColumn, rows int, leftover func(k int, y *kernel.PolyColumn)) {
 	const negligible = 0x1p-900 // a squared norm that may have lost digits to underflow
 	var buffer [MaxDegree + 2]float64
-	row := t.r[k][k:]
-	dots := buffer[:len(row)]
-	kernel.PolyDots(dots, cols[k:], &cols[k], rows)
-	if dots[0] < negligible {
-		return
+	dots := buffer[:len(cols)] // of column k with itself and each later one
+	kernel.PolyDots(dots, cols, &cols[0], rows)
+	for k, row := range t.r {
+		if dots[k] < negligible {
+			clear(dots)
+		} else {
+			old := row[k]
+			row[k] = math.Sqrt(old*old + dots[k])
+			inverse, inverseHead := 1/row[k], 1/(old+row[k])
+			for j := k + 1; j < len(row); j++ {
+				next := (old*row[j] + dots[j]) * inverse
+				row[j], dots[j] = next, (row[j]+next)*inverseHead
+			}
+		}
+		kernel.PolyEliminate(cols[k+1:], dots[k+1:], &cols[k], rows)
+		leftover(k, &cols[len(cols)-1])
 	}
-	old := row[0]
-	norm := math.Sqrt(old*old + dots[0])
-	inverse, inverseHead := 1/norm, 1/(old+norm)
-	row[0] = norm
-	for j := 1; j < len(row); j++ {
-		next := (old*row[j] + dots[j]) * inverse
-		row[j], dots[j] = next, (row[j]+next)*inverseHead
-	}
-	kernel.PolySubtract(cols[k+1:], dots[1:], &cols[k], rows)
 }
 
 // solve returns the least-squares coefficients of a degree.

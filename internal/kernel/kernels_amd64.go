@@ -29,7 +29,7 @@ func polyBasisAVX2(cols *float64, t *float64, nodes []float64, scales []float64,
 func polyDotsAVX2(dots []float64, cols *float64, v *float64, rows int)
 
 //go:noescape
-func polySubtractAVX2(cols *float64, factors []float64, v *float64, rows int)
+func polyEliminateAVX2(cols *float64, factors []float64, v *float64, rows int)
 
 //go:noescape
 func polyCombineAVX2(dst *float64, cols *float64, factors []float64, rows int)

@@ -1883,48 +1883,59 @@ done69:
 	VZEROUPPER
 	RET
 
-// func polySubtractAVX2(cols *float64, factors []float64, v *float64, rows int)
+// func polyEliminateAVX2(cols *float64, factors []float64, v *float64, rows int)
 // Requires: AVX, FMA3
-TEXT ·polySubtractAVX2(SB), NOSPLIT, $0-48
-	MOVQ cols+0(FP), AX
-	MOVQ v+32(FP), CX
-	MOVQ rows+40(FP), BX
-	XORQ DX, DX
+TEXT ·polyEliminateAVX2(SB), NOSPLIT, $0-48
+	MOVQ  cols+0(FP), AX
+	MOVQ  v+32(FP), CX
+	MOVQ  AX, DX
+	MOVQ  factors_base+8(FP), BX
+	MOVQ  factors_len+16(FP), SI
+	TESTQ SI, SI
+	JZ    done72
 
-rows71:
-	VMOVUPD (CX)(DX*8), Y0
-	VMOVUPD 32(CX)(DX*8), Y1
-	VMOVUPD 64(CX)(DX*8), Y2
-	VMOVUPD 96(CX)(DX*8), Y3
-	MOVQ    AX, SI
-	MOVQ    factors_base+8(FP), DI
-	MOVQ    factors_len+16(FP), R8
-	TESTQ   R8, R8
-	JZ      done73
+repeat71:
+	VBROADCASTSD (BX), Y0
+	VMOVUPD      c0000000000000000<>+0(SB), Y1
+	VMOVUPD      c0000000000000000<>+0(SB), Y2
+	VMOVUPD      c0000000000000000<>+0(SB), Y3
+	VMOVUPD      c0000000000000000<>+0(SB), Y4
+	MOVQ         rows+40(FP), R8
+	XORQ         DI, DI
 
-repeat72:
-	VMOVUPD      (SI)(DX*8), Y4
-	VMOVUPD      32(SI)(DX*8), Y5
-	VMOVUPD      64(SI)(DX*8), Y6
-	VMOVUPD      96(SI)(DX*8), Y7
-	VBROADCASTSD (DI), Y8
-	VFNMADD231PD Y0, Y8, Y4
-	VFNMADD231PD Y1, Y8, Y5
-	VFNMADD231PD Y2, Y8, Y6
-	VFNMADD231PD Y3, Y8, Y7
-	VMOVUPD      Y4, (SI)(DX*8)
-	VMOVUPD      Y5, 32(SI)(DX*8)
-	VMOVUPD      Y6, 64(SI)(DX*8)
-	VMOVUPD      Y7, 96(SI)(DX*8)
-	ADDQ         $0x00000840, SI
-	ADDQ         $0x08, DI
-	DECQ         R8
-	JNZ          repeat72
+rows73:
+	VMOVUPD      (DX)(DI*8), Y5
+	VMOVUPD      32(DX)(DI*8), Y6
+	VMOVUPD      64(DX)(DI*8), Y7
+	VMOVUPD      96(DX)(DI*8), Y8
+	VFNMADD231PD (CX)(DI*8), Y0, Y5
+	VFNMADD231PD 32(CX)(DI*8), Y0, Y6
+	VFNMADD231PD 64(CX)(DI*8), Y0, Y7
+	VFNMADD231PD 96(CX)(DI*8), Y0, Y8
+	VMOVUPD      Y5, (DX)(DI*8)
+	VMOVUPD      Y6, 32(DX)(DI*8)
+	VMOVUPD      Y7, 64(DX)(DI*8)
+	VMOVUPD      Y8, 96(DX)(DI*8)
+	VFMADD231PD  (AX)(DI*8), Y5, Y1
+	VFMADD231PD  32(AX)(DI*8), Y6, Y2
+	VFMADD231PD  64(AX)(DI*8), Y7, Y3
+	VFMADD231PD  96(AX)(DI*8), Y8, Y4
+	ADDQ         $0x10, DI
+	CMPQ         DI, R8
+	JL           rows73
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y4, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPD       X1, X0, X0
+	VHADDPD      X0, X0, X0
+	VMOVSD       X0, (BX)
+	ADDQ         $0x00000840, DX
+	ADDQ         $0x08, BX
+	DECQ         SI
+	JNZ          repeat71
 
-done73:
-	ADDQ $0x10, DX
-	CMPQ DX, BX
-	JL   rows71
+done72:
 	VZEROUPPER
 	RET
 

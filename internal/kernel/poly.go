@@ -36,12 +36,13 @@ func polyDotsGo(dots []float64, cols []PolyColumn, v *PolyColumn, rows int) {
 	}
 }
 
-func polySubtractGo(cols []PolyColumn, factors []float64, v *PolyColumn, rows int) {
+func polyEliminateGo(cols []PolyColumn, factors []float64, v *PolyColumn, rows int) {
 	for k := range cols {
 		col, factor := &cols[k], factors[k]
 		for i, a := range v[:rows] {
 			col[i] -= factor * a
 		}
+		polyDotsGo(factors[k:], cols[k:k+1], &cols[0], rows)
 	}
 }
 

@@ -28,13 +28,14 @@ func PolyDots(dots []float64, cols []PolyColumn, v *PolyColumn, rows int) {
 	polyDotsGo(dots, cols, v, rows)
 }
 
-// PolySubtract takes factors[k]·v from each cols[k].
-func PolySubtract(cols []PolyColumn, factors []float64, v *PolyColumn, rows int) {
+// PolyEliminate takes factors[k]·v from each cols[k], and replaces the factor by the dot product of
+// the new cols[k] and cols[0].
+func PolyEliminate(cols []PolyColumn, factors []float64, v *PolyColumn, rows int) {
 	if vectorized {
-		polySubtractAVX2(&cols[0][0], factors[:len(cols)], &v[0], polyChecked(rows))
+		polyEliminateAVX2(&cols[0][0], factors[:len(cols)], &v[0], polyChecked(rows))
 		return
 	}
-	polySubtractGo(cols, factors, v, rows)
+	polyEliminateGo(cols, factors, v, rows)
 }
 
 // PolyCombine sets dst, which is none of cols, to Σ factors[k]·cols[k].

@@ -12,9 +12,10 @@ func PolyDots(dots []float64, cols []PolyColumn, v *PolyColumn, rows int) {
 	polyDotsGo(dots, cols, v, rows)
 }
 
-// PolySubtract takes factors[k]·v from each cols[k].
-func PolySubtract(cols []PolyColumn, factors []float64, v *PolyColumn, rows int) {
-	polySubtractGo(cols, factors, v, rows)
+// PolyEliminate takes factors[k]·v from each cols[k], and replaces the factor by the dot product of
+// the new cols[k] and cols[0].
+func PolyEliminate(cols []PolyColumn, factors []float64, v *PolyColumn, rows int) {
+	polyEliminateGo(cols, factors, v, rows)
 }
 
 // PolyCombine sets dst, which is none of cols, to Σ factors[k]·cols[k].

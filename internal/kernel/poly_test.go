@@ -67,7 +67,7 @@ func TestPolyColumnKernelsMatchPortable(t *testing.T) {
 			polyTwins(t, "dots", PolyDots, polyDotsGo, 1e-14, func(f func(numbers, columns, column, int), s *polyState) {
 				f(s.numbers[:], s.cols[:k], &s.a, rows)
 			})
-			polyTwins(t, "subtract", PolySubtract, polySubtractGo, 1e-15, func(f func(columns, numbers, column, int), s *polyState) {
+			polyTwins(t, "eliminate", PolyEliminate, polyEliminateGo, 1e-13, func(f func(columns, numbers, column, int), s *polyState) {
 				f(s.cols[:k], s.numbers[:], &s.a, rows)
 			})
 			polyTwins(t, "combine", PolyCombine, polyCombineGo, 1e-15, func(f func(column, columns, numbers, int), s *polyState) {

@@ -10,8 +10,8 @@ import (
 const polyColumnBytes = 8 * (256 + 8)
 
 func init() {
-	kernels = append(kernels, polyBasis, polyDots, polySubtract, polyCombine, polyAddSquares, polyGap, polyStep,
-		polySum, polyHorner, polyRoots, polyAffine)
+	kernels = append(kernels, polyBasis, polyDots, polyEliminate, polyCombine, polyAddSquares, polyGap,
+		polyStep, polySum, polyHorner, polyRoots, polyAffine)
 }
 
 func pointerParam(name string) reg.Register { return Load(Param(name), GP64()) }
@@ -52,30 +52,38 @@ func polyBasis() {
 	finish()
 }
 
+// storeSum writes the sum of the lanes of four registers.
+func storeSum(sums vec, to Mem) {
+	sum := sums[:2].update(VADDPD, sums[2:])[:1].update(VADDPD, sums[1:2])[0].(reg.VecVirtual)
+	high := XMM()
+	VEXTRACTF128(U8(1), sum, high)
+	VADDPD(sum.AsX(), high, high)
+	VHADDPD(high, high, high)
+	VMOVSD(high, to)
+}
+
 func polyDots() {
 	function("polyDots", "(dots []float64, cols, v *float64, rows int)")
 	v := pointerParam("v")
 	eachPolyColumn(pointerParam("cols"), "dots", func(column reg.Register, dot Mem) {
 		sums := constant(0).copies(4)
 		eachPolyRow(4, func(s span) { sums.fused(VFMADD231PD, s.load(v), s.operand(column)) })
-		sum := sums[:2].update(VADDPD, sums[2:])[:1].update(VADDPD, sums[1:2])[0].(reg.VecVirtual)
-		high := XMM()
-		VEXTRACTF128(U8(1), sum, high)
-		VADDPD(sum.AsX(), high, high)
-		VHADDPD(high, high, high)
-		VMOVSD(high, dot)
+		storeSum(sums, dot)
 	})
 	finish()
 }
 
-func polySubtract() {
-	function("polySubtract", "(cols *float64, factors []float64, v *float64, rows int)")
-	cols, v := pointerParam("cols"), pointerParam("v")
-	eachPolyRow(4, func(s span) {
-		values := s.load(v)
-		eachPolyColumn(cols, "factors", func(column reg.Register, factor Mem) {
-			s.store(column, s.load(column).fused(VFNMADD231PD, broadcast(factor), values))
+func polyEliminate() {
+	function("polyEliminate", "(cols *float64, factors []float64, v *float64, rows int)")
+	first, v := pointerParam("cols"), pointerParam("v")
+	eachPolyColumn(first, "factors", func(column reg.Register, entry Mem) {
+		factor, sums := broadcast(entry), constant(0).copies(4)
+		eachPolyRow(4, func(s span) {
+			left := s.load(column).fused(VFNMADD231PD, factor, s.operand(v))
+			s.store(column, left)
+			sums.fused(VFMADD231PD, left, s.operand(first))
 		})
+		storeSum(sums, entry)
 	})
 	finish()
 }
