@@ -16,6 +16,7 @@ type block struct {
 	footer   []row
 	values   [][]float64 // by column; empty where the reading is Text
 	tallies  []tally
+	sinks    []sink
 	err      error
 }
 
@@ -39,6 +40,31 @@ func (b *block) convert(readings []reading, o Options) error {
 			b.values[column] = padded(b.values[column], len(b.rows))
 		}
 	}
+	b.sinks = b.sinks[:0]
+	for column := range b.values {
+		b.sinks = append(b.sinks, newSink(&readings[column], &b.tallies[column], b.values[column]))
+	}
+	b.pour()
+	return nil
+}
+
+// sink is where the cells of one column go.
+type sink struct {
+	values  []float64
+	tally   *tally
+	reading *reading
+	mark    byte
+	// known has a bit for each hint that needs no further note. It stays empty unless the column
+	// is of bare numbers, which then need nothing beyond their scan.
+	known uint16
+	bare  bool
+}
+
+func newSink(r *reading, t *tally, values []float64) sink {
+	return sink{values: values, tally: t, reading: r, mark: r.mark(), bare: r.kind == Number && r.unit == "" && !r.compactDates}
+}
+
+func (b *block) pour() {
 	for i := range b.rows {
 		r := &b.rows[i]
 		if r.torn {
@@ -46,21 +72,18 @@ func (b *block) convert(readings []reading, o Options) error {
 			continue
 		}
 		for _, c := range b.cells[r.first:r.stop] {
-			how, t, cell := &readings[c.column], &b.tallies[c.column], b.bytes(c)
-			// A bare number in a column of bare numbers needs nothing beyond the scan.
-			v, n, h := scanDecimal(cell, how.mark(), 0)
-			if n == len(cell) && n > 0 && how.kind == Number && how.unit == "" && !how.compactDates && v-v == 0 {
-				t.bare++
-				t.hints[h].keep(cell, r.line)
-			} else {
-				v = t.read(how, cell, r.line)
+			s, cell := &b.sinks[c.column], b.bytes(c)
+			v, n, h := scanDecimal(cell, s.mark, 0)
+			if n == len(cell) && s.known>>(h&15)&1 != 0 {
+				s.tally.countBare(v)
+			} else if v = s.tally.read(s.reading, cell, r.line); s.bare && h != noHint && s.tally.saw(h) {
+				s.known |= 1 << h
 			}
-			if values := b.values[c.column]; i < len(values) {
-				values[i] = v
+			if i < len(s.values) {
+				s.values[i] = v
 			}
 		}
 	}
-	return nil
 }
 
 // tear makes every value of a row unreadable.

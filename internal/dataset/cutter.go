@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	blockSize = 256 << 10 // with its cells, a block stays in a core's own cache
-	holdBack  = 8 << 10   // left for the next block, so that the last one holds all of any footer
+	blockSize = 128 << 10 // with its cells, a block stays in a core's own cache
+	holdBack  = 4 << 10   // left for the next block, so that the last one holds all of any footer
 	maxHead   = 4 * maxRecord
 )
 
@@ -21,6 +21,7 @@ type cutter struct {
 	pending []byte // read, but not yet in a block
 	offset  int64  // of pending, in the text
 	ended   bool   // the input
+	paused  bool   // the input, at the end of the head
 	done    bool   // the last block is out
 }
 
@@ -62,6 +63,7 @@ func (c *cutter) head(ctx context.Context) (head []byte, paused bool, err error)
 		case c.ended, len(c.pending) >= maxHead:
 			return c.pending, false, nil
 		case paused, len(sampleOf(head)) < len(head):
+			c.paused = paused
 			return head, paused, nil
 		}
 	}
@@ -72,11 +74,14 @@ func (c *cutter) next(ctx context.Context, buffer []byte) (data []byte, offset i
 	if c.done {
 		return nil, 0, false, io.EOF
 	}
-	data = append(buffer[:0], c.pending...)
+	data = buffer[:0]
+	data = append(data, c.pending...)
 	for size := blockSize; ; {
-		var paused bool
-		if data, paused, err = c.fill(ctx, data, size); err != nil {
-			return nil, 0, false, err
+		paused := c.paused
+		if c.paused = false; !paused {
+			if data, paused, err = c.fill(ctx, data, size); err != nil {
+				return nil, 0, false, err
+			}
 		}
 		n := len(data)
 		switch {

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"strings"
 	"time"
@@ -46,10 +47,10 @@ func (c *cursor) skipGap() {
 
 // number reads at most that many digits.
 func (c *cursor) number(most int) (v, digits int) {
-	for ; digits < most && isDigit(c.peek()); digits++ {
-		v = v*10 + int(c.text[c.at]-'0')
-		c.at++
+	for rest := c.text[c.at:]; digits < min(most, len(rest)) && isDigit(rest[digits]); digits++ {
+		v = v*10 + int(rest[digits]-'0')
 	}
+	c.at += digits
 	return v, digits
 }
 
@@ -106,7 +107,9 @@ type date struct {
 // scanTime reads the date, with any time and zone, that starts s. It returns the bytes used.
 func (r *reading) scanTime(s []byte) (v value, n int) {
 	c := cursor{text: s}
-	c.name(dayNames)
+	if !isDigit(c.peek()) {
+		c.name(dayNames)
+	}
 	d := r.scanDate(&c)
 	if d.year == 0 || d.month < 1 || d.month > 12 || d.day < 1 || d.day > daysIn(d.year, d.month) {
 		return value{}, 0
@@ -138,10 +141,11 @@ func daysIn(year, month int) int {
 }
 
 func (r *reading) scanDate(c *cursor) date {
-	if month := c.name(monthNames); month > 0 {
-		return c.dateAfterMonth(month)
-	}
 	switch first, digits := c.number(9); {
+	case digits == 0:
+		if month := c.name(monthNames); month > 0 {
+			return c.dateAfterMonth(month)
+		}
 	case digits == 8 && (r.compactDates || c.peek() == 'T') && first >= 1800_00_00 && first < 2200_00_00:
 		return date{year: first / 10000, month: first / 100 % 100, day: first % 100}
 	case digits == 4:
@@ -304,15 +308,13 @@ func (c *cursor) fraction(to *float64) bool {
 // zone passes a time zone, if one follows, and returns its seconds east of UTC.
 func (c *cursor) zone() int {
 	offset := 0
-	for range 3 { // as in "+0100 CET" and "GMT+1"
+	for n := 0; n < 3 && c.at < len(c.text); n++ { // as in "+0100 CET" and "GMT+1"
 		ahead := *c
 		ahead.take(' ')
 		letters, sign := ahead.letters(), ahead.peek()
 		if hours, ok := zoneHours(letters); ok {
 			ahead.at += len(letters)
-			if offset == 0 {
-				offset = 3600 * hours
-			}
+			offset = cmp.Or(offset, 3600*hours)
 		} else if seconds, ok := ahead.offset(); !ok {
 			break
 		} else if offset = seconds; sign == '-' {

@@ -3,6 +3,7 @@ package dataset
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"math/bits"
 )
 
@@ -23,109 +24,129 @@ const (
 func (d delimited) cut(data []byte) int {
 	data = data[:wholeLines(data)]
 	// Only a quoted cell can hold a line end, and not if the last quote visibly closes a cell.
-	last := bytes.LastIndexByte(data, '"')
-	if last < 0 || last > 0 && data[last-1] > ' ' && data[last-1] != d.separator && data[last-1] != '"' {
+	if bytes.IndexByte(data, '"') < 0 {
 		return len(data)
 	}
-	g := grid{text: data}
-	at := 0
-	for at < len(data) {
-		g.rows, g.cells, g.decoded = g.rows[:0], g.cells[:0], g.decoded[:0]
-		next, err := d.record(&g, at)
-		if err != nil && next == len(data) {
-			break // the rest of the record is yet to come
-		}
-		at = next
+	if last := bytes.LastIndexByte(data, '"'); last > 0 && data[last-1] > ' ' && data[last-1] != d.separator && data[last-1] != '"' {
+		return len(data)
 	}
-	return min(at, len(data))
+	// After any other error there is no need to wait for more: splitting the block will meet it.
+	if whole, err := d.records(&grid{text: data}); errors.Is(err, errOpenQuote) {
+		return whole
+	}
+	return len(data)
 }
 
-func (d delimited) split(g *grid) (err error) {
-	for at := 0; at < len(g.text) && err == nil; {
-		at, err = d.record(g, at)
-	}
+var errOpenQuote = errors.New("opens a quote that is not closed")
+
+func (d delimited) split(g *grid) error {
+	_, err := d.records(g)
 	return err
 }
 
-// record adds the record that starts at start, and returns where the next does. A record that the
-// end of the text cuts short is an error whose next is that end.
-func (d delimited) record(g *grid, start int) (next int, err error) {
-	data := g.text
-	r := row{start: int32(start), first: int32(len(g.cells)), line: g.lines + 1}
-	at := start
-	if !isDigit(data[at]) && d.isComment(data[at:]) {
-		at = lineEnd(data, at)
-	} else if at, err = d.cells(g, at); err != nil {
-		return at, err
+// records splits g.text, and returns where the first record that has an error starts. A quote left
+// open by the end of the text is such an error.
+func (d delimited) records(g *grid) (whole int, err error) {
+	data, separators := g.text, uint64(d.separator)*eachByte
+	// Before the last line end that has a word's bytes after it, skipWords alone finds a cell's end.
+	plainUntil := 0
+	if d.separator != blanks {
+		plainUntil = wholeLines(data[:max(0, len(data)-8)])
 	}
-	g.lines++
-	if at-start > maxRecord {
-		return at + 1, tooLong(r.line)
-	}
-	r.end, r.stop = int32(at), int32(len(g.cells))
-	if at > start && data[at-1] == '\r' {
-		r.end--
-		if n := r.stop - 1; n >= r.first && g.cells[n].start >= 0 && int(g.cells[n].end) == at {
-			g.cells[n].end--
-		}
-	}
-	// Most rows end in a digit, which rules out filler.
-	if r.stop > r.first && r.end > r.start && (isDigit(data[r.end-1]) || !d.isFiller(g.source(r))) {
-		g.rows = append(g.rows, r)
-	} else {
-		g.cells = g.cells[:r.first]
-	}
-	return at + 1, nil
-}
-
-// cells adds the cells of one record and returns the place of its line end.
-func (d delimited) cells(g *grid, at int) (end int, err error) {
-	data := g.text
-	for column := int32(0); ; column++ {
-		if d.separator == blanks {
-			if at = skipBlanks(data, at); at == len(data) || data[at] == '\n' || column > 0 && bytes.HasPrefix(data[at:], []byte("# ")) {
-				return lineEnd(data, at), nil
+	for start, at := 0, 0; at < len(data); start = at {
+		first, line := len(g.cells), g.lines+1
+		if b := data[at]; (b == '#' || b == ' ') && d.isComment(data[at:]) {
+			at = lineEnd(data, at)
+		} else {
+			for column := int32(0); ; at, column = at+1, column+1 {
+				if at < plainUntil && data[at] > '#' { // no quote or padding
+					from := at
+					at = skipWords(data, at, separators)
+					g.cells = append(g.cells, cell{int32(from), int32(at), column})
+				} else if at, err = d.cell(g, at, column); err != nil {
+					return start, err
+				}
+				if uint(at) >= uint(len(data)) || data[at] == '\n' {
+					break
+				}
+				if column == maxColumns { // one more than the limit may follow a trailing separator
+					return start, tooManyColumns(int(line))
+				}
 			}
 		}
-		if column == maxColumns+1 { // one more than the limit may be a trailing separator
-			return lineEnd(data, at) + 1, tooManyColumns(int(g.lines) + 1)
+		if at-start > maxRecord {
+			return start, tooLong(line)
 		}
-		open := at
-		for open < len(data) && data[open] == ' ' {
-			open++
-		}
-		var c cell
-		switch {
-		case open < len(data) && data[open] == '"':
-			if c, at, err = d.quoted(g, open); err != nil {
-				return at, err
+		if len(g.cells) > first {
+			g.addRow(start, at, first, line)
+			if at == start || !isDigit(data[at-1]) { // a final digit leaves nothing to tidy
+				d.tidy(g)
 			}
-		case d.separator == blanks:
-			c = span(at, d.wordsEnd(data, at))
-			at = int(c.end)
-		default:
-			c = span(at, indexEither(data, at, d.separator))
-			at = int(c.end)
 		}
-		c.column = column
-		g.cells = append(g.cells, c)
-		if at == len(data) || data[at] == '\n' {
-			return at, nil
-		}
+		g.lines++
 		at++
 	}
+	return len(data), nil
 }
 
-// indexEither is the place of the next separator or line feed, sought eight bytes at a time.
-func indexEither(data []byte, at int, separator byte) int {
-	separators := uint64(separator) * eachByte
+// tidy takes the carriage return off the last row, and drops the row if it is filler.
+func (d delimited) tidy(g *grid) {
+	r := &g.rows[len(g.rows)-1]
+	if last := &g.cells[r.stop-1]; r.end > r.start && g.text[r.end-1] == '\r' {
+		if last.start >= 0 && last.start < last.end && last.end == r.end {
+			last.end--
+		}
+		r.end--
+	}
+	if r.end == r.start || !isDigit(g.text[r.end-1]) && d.isFiller(g.text[r.start:r.end]) {
+		g.cells, g.rows = g.cells[:r.first], g.rows[:len(g.rows)-1]
+	}
+}
+
+// cell adds a cell that may be quoted or padded, and returns the place of the separator after it.
+func (d delimited) cell(g *grid, at int, column int32) (end int, err error) {
+	var c cell
+	data, open := g.text, at
+	for open < len(data) && (data[open] == ' ' || d.separator == blanks && isBlank(data[open])) {
+		open++
+	}
+	switch {
+	case open < len(data) && data[open] == '"':
+		c, end, err = d.quoted(g, open)
+	case d.separator == blanks:
+		end = d.wordsEnd(data, open)
+		c = span(open, end)
+	default:
+		end = indexEither(data, at, d.separator)
+		c = span(at, end)
+	}
+	if d.separator == blanks && err == nil {
+		// Blanks and a remark at the end of a line make no further cell.
+		if next := skipBlanks(data, end); next == len(data) || data[next] == '\n' {
+			end = next
+		} else if data[next] == '#' && next+1 < len(data) && data[next+1] == ' ' {
+			end = lineEnd(data, next)
+		}
+	}
+	c.column = column
+	g.cells = append(g.cells, c)
+	return end, err
+}
+
+// skipWords seeks a separator or line feed eight bytes at a time, until fewer are left.
+func skipWords(data []byte, at int, separators uint64) int {
 	for ; at+8 <= len(data); at += 8 {
 		word := binary.LittleEndian.Uint64(data[at : at+8])
-		a, b := word^separators, word^'\n'*eachByte
-		if zeros := ((a-eachByte)&^a | (b-eachByte)&^b) & (0x80 * eachByte); zeros != 0 {
+		if zeros := ((word ^ separators - eachByte) | (word ^ '\n'*eachByte - eachByte)) &^ word & (0x80 * eachByte); zeros != 0 {
 			return at + bits.TrailingZeros64(zeros)>>3
 		}
 	}
+	return at
+}
+
+// indexEither is the place of the next separator or line feed, or the end of data.
+func indexEither(data []byte, at int, separator byte) int {
+	at = skipWords(data, at, uint64(separator)*eachByte)
 	for at < len(data) && data[at] != separator && data[at] != '\n' {
 		at++
 	}
@@ -154,7 +175,7 @@ func (d delimited) quoted(g *grid, open int) (c cell, end int, err error) {
 	for {
 		n := bytes.IndexByte(data[closing:], '"')
 		if n < 0 {
-			return c, len(data), faultAt(int(g.lines)+1, "opens a quote that is not closed")
+			return c, 0, &lineError{int(g.lines) + 1, errOpenQuote}
 		}
 		if closing += n; closing+1 == len(data) || data[closing+1] != '"' {
 			break
@@ -168,7 +189,7 @@ func (d delimited) quoted(g *grid, open int) (c cell, end int, err error) {
 	}
 	switch stray := skipBlanks(data[:end], closing+1) < end; {
 	case stray && lines > 0:
-		return c, lineEnd(data, end) + 1, faultAt(int(g.lines)+1, "opens a quote that is not closed")
+		return c, 0, faultAt(int(g.lines)+1, "opens a quote that is not closed before another opens")
 	case stray: // as in: "Big" Al
 		c = span(open, end)
 	case doubled || lines > 0:

@@ -64,9 +64,9 @@ func (r *reading) parseDuration(numeral, rest []byte, v *value) bool {
 		return part.class == numeric && descends
 	}
 	for len(rest) > 0 && rest[0] != ':' {
-		end := bytes.IndexAny(rest, "0123456789 ,")
-		if end < 0 {
-			end = len(rest)
+		end := 0
+		for end < len(rest) && rest[end] >= 'a' {
+			end++
 		}
 		unit := timeUnitNamed(string(rest[:end]))
 		if unit == minuteOrMetre && previous != nil {

@@ -67,6 +67,13 @@ func (g *grid) store(content []byte) cell {
 	return span(^start, len(g.decoded))
 }
 
+// addRow makes a row of the cells from first on. Setting its fields in place spares a slow copy.
+func (g *grid) addRow(start, end, first int, line int32) {
+	g.rows = append(g.rows, row{})
+	r := &g.rows[len(g.rows)-1]
+	r.start, r.end, r.first, r.stop, r.line = int32(start), int32(end), int32(first), int32(len(g.cells)), line
+}
+
 // addField appends a cell to the column with that key.
 func (g *grid) addField(key []byte, c cell) error {
 	column, ok := g.known[string(key)]
@@ -98,12 +105,12 @@ func tooManyColumns(line int) error {
 func tooLong(line int32) error { return faultAt(int(line), "is longer than 1 MiB, which is the limit") }
 
 // checkUnicode refuses text in another encoding.
-func (g *grid) checkUnicode() error {
-	if utf8.Valid(g.text) {
+func checkUnicode(data []byte) error {
+	if utf8.Valid(data) {
 		return nil
 	}
 	number := 0
-	for line := range bytes.Lines(g.text) {
+	for line := range bytes.Lines(data) {
 		if number++; !utf8.Valid(line) {
 			break
 		}

@@ -73,7 +73,7 @@ func (t *trial) findHeading() heading {
 	widest := 0 // of the rows with values so far, which may yet prove to be "Samples,10" above the header
 	for i := 0; i < len(t.rows) && widest < max(used, 3); i++ {
 		n := t.census(i)
-		wide := 2*n.filled > used || used == 2 && n.filled == 1 && t.rows[i].width() == t.width && len(t.trimmed(t.cellsOf(t.rows[i])[0])) == 0
+		wide := 2*n.filled > used || used == 2 && t.lacksCorner(i)
 		switch {
 		case n.values > 0:
 			if first < 0 && wide {
@@ -82,7 +82,7 @@ func (t *trial) findHeading() heading {
 			if widest = max(widest, n.filled); t.valuesOf(t.rows[i])[0].class != word && n.filled >= used {
 				widest = used + 3
 			}
-		case n.labels == 0 || !wide:
+		case n.labels == 0 || !wide, widest > 0 && slices.ContainsFunc(t.valuesOf(t.rows[i]), isValue):
 		case widest == 0 || n.filled > widest || !t.adjacent(i) && i <= 20 && (header < 0 || !slices.Equal(t.texts(i), t.texts(header))):
 			header, first = i, -1
 		}
@@ -96,10 +96,15 @@ func (t *trial) findHeading() heading {
 	return t.headingAt(header)
 }
 
+// lacksCorner reports a row as wide as the table whose first cell is empty, as above row names.
+func (t *trial) lacksCorner(i int) bool {
+	return t.rows[i].width() == t.width && len(t.trimmed(t.cellsOf(t.rows[i])[0])) == 0
+}
+
 // namesWithNumbers recognises a header that has numbers in it: "x,1,2", "name,2019,2020" or ",0,1".
 func (t *trial) namesWithNumbers(i int) bool {
 	if t.census(i).labels > 0 {
-		return true
+		return !t.spoiled(i)
 	}
 	steps := func(r row) (from float64, n int) {
 		for _, v := range t.valuesOf(r)[1:] {
@@ -170,7 +175,7 @@ func (t *trial) headingAt(i int) heading {
 	if t.adjacent(i) && t.census(i-1).values == 0 {
 		t.joinAbove(&h, i)
 	}
-	for t.isUnits(h.body) && t.census(h.body).values == 0 && h.units == nil {
+	if t.isUnits(h.body) && t.census(h.body).values == 0 {
 		h.units, h.body = t.texts(h.body), h.body+1
 	}
 	h.fits = len(h.names) == t.width
@@ -207,10 +212,13 @@ func (t *trial) joinAbove(h *heading, i int) {
 	switch {
 	case above >= here && t.isUnits(i) && (t.width > 1 || isBracketed(h.names[0])):
 		*h = heading{names: upper, titles: i - 1, body: i}
-	case len(upper) != len(h.names) || above < 2:
-	case above == len(upper) && !repeats(upper) && slices.Contains(t.classes, word) && !strings.HasSuffix(upper[0], ":") && !t.adjacent(i-1):
-		*h = heading{names: upper, titles: i - 1, body: i}
-	case repeats(h.names) || slices.Contains(h.names, ""):
+	case len(upper) != len(h.names):
+	case above >= t.used() && t.spoiled(i):
+		for i--; t.adjacent(i) && t.census(i-1).filled >= t.used() && t.spoiled(i); {
+			i--
+		}
+		*h = heading{names: t.texts(i), titles: i, body: i + 1}
+	case above > 1 && (repeats(h.names) || slices.Contains(h.names, "")):
 		group := ""
 		for column, name := range h.names {
 			if upper[column] != "" {
@@ -222,6 +230,30 @@ func (t *trial) joinAbove(h *heading, i int) {
 	}
 }
 
+// spoiled recognises a row of data that has junk for values, such as "#DIV/0!", "<0.1" or a word
+// that recurs below, where a row of names has none.
+func (t *trial) spoiled(i int) bool {
+	below := t.rows[i+1:]
+	for column, c := range t.cellsOf(t.rows[i])[:min(t.width, t.rows[i].width())] {
+		label := t.trimmed(c)
+		if t.valuesOf(t.rows[i])[column].class != word {
+			continue
+		}
+		words := bytes.Fields(label)
+		junk := len(words) == 0 || len(label) > 1 && bytes.IndexByte([]byte("#<>~"), label[0]) >= 0 ||
+			len(words) == 2 && isValue(new(reading).parse(words[1])) ||
+			hasWord(" pending absent failed unknown invalid tbd nd n.d. bdl ", strings.ToLower(string(label)))
+		recurs := func(r row) bool {
+			return column < r.width() && bytes.Equal(t.trimmed(t.cellsOf(r)[column]), label) &&
+				(t.width == 1 || !bytes.Equal(t.source(r), t.source(t.rows[i])))
+		}
+		if junk && t.classes[column] >= numeric || slices.ContainsFunc(below, recurs) {
+			return true
+		}
+	}
+	return false
+}
+
 const commonUnits = " s ms µs us ns sec min h d m cm mm µm nm km in ft g kg mg lb t V mV A mA W kW J N K C F Hz kHz Pa kPa bar L l mL ml mol ppm dB deg rad mph unit units "
 
 // isUnits reports a row in which at least half the labels are units.
@@ -231,11 +263,11 @@ func (t *trial) isUnits(i int) bool {
 	}
 	units := 0
 	for _, label := range t.texts(i) {
-		if isBracketed(label) || hasWord(commonUnits, label) || isCurrency(label) || len(label) <= 8 && strings.ContainsAny(label, "/%°²³") && !isMissingMarker([]byte(label)) {
+		if isBracketed(label) || hasWord(commonUnits, label) || isCurrency(label) || len(label) <= 8 && strings.ContainsAny(label, "/%°²³") && label[0] != '#' && !isMissingMarker([]byte(label)) {
 			units++
 		}
 	}
-	return units > 0 && 2*units >= t.census(i).filled && (t.width > 1 || units == 1)
+	return units > 0 && 2*units >= t.census(i).filled
 }
 
 // layout turns the winning trial into the plan for the whole input.

@@ -17,13 +17,13 @@ type jsonObjects struct {
 
 func isJSONSpace(b byte) bool { return isBlank(b) || b == '\n' }
 
-// skipBetween passes what may lie between objects: space, commas and comment lines.
+// skipBetween passes what may lie between objects: space, commas, comment lines and Markdown fences.
 func skipBetween(data []byte, at int) int {
 	for at < len(data) {
 		switch {
 		case isJSONSpace(data[at]) || data[at] == ',':
 			at++
-		case data[at] == '#' || bytes.HasPrefix(data[at:], []byte("//")):
+		case data[at] == '#' || data[at] == '`' || bytes.HasPrefix(data[at:], []byte("//")):
 			at = lineEnd(data, at)
 		default:
 			return at
@@ -108,7 +108,7 @@ func (j jsonObjects) split(g *grid) error {
 		if err := addMembers(g, gjson.Result{Type: gjson.JSON, Raw: copied[start:end], Index: start}, path); err != nil {
 			return err
 		}
-		g.rows = append(g.rows, row{start: int32(start), end: int32(end), first: int32(first), stop: int32(len(g.cells)), line: int32(line)})
+		g.addRow(start, end, first, int32(line))
 		g.lines += int32(countLines(data[start:end]))
 	}
 }

@@ -47,7 +47,7 @@ func (l *layout) withKeys(keys []string) *layout {
 func (l *layout) split(g *grid, data []byte, last bool) (footer []row, err error) {
 	g.reset(data, last)
 	g.known = l.known
-	if err := cmp.Or(l.syntax.split(g), g.checkUnicode()); err != nil {
+	if err := cmp.Or(l.syntax.split(g), checkUnicode(data)); err != nil {
 		return nil, err
 	}
 	d, ok := l.syntax.(delimited)
@@ -62,7 +62,7 @@ func (l *layout) split(g *grid, data []byte, last bool) (footer []row, err error
 		g.rows, footer = g.rows[:keep], g.rows[keep:]
 	}
 	for i := range g.rows {
-		if r := &g.rows[i]; r.width() != len(l.fields) || l.margin > 0 {
+		if r := &g.rows[i]; int(r.stop-r.first) != len(l.fields) || l.margin > 0 {
 			if d.separator == blanks && l.align(g, r) {
 				continue
 			}
@@ -162,10 +162,16 @@ const (
 func (l *layout) isFooter(g *grid, r row) bool {
 	cells := g.cellsOf(r)
 	at := slices.IndexFunc(cells, func(c cell) bool { return len(g.trimmed(c)) > 0 })
-	if at < 0 || new(reading).parse(g.bytes(cells[at])).class != word || !slices.ContainsFunc(l.fields, func(f field) bool { return !f.textual }) {
+	if at < 0 || !slices.ContainsFunc(l.fields, func(f field) bool { return !f.textual }) {
 		return false
 	}
 	label := g.trimmed(cells[at])
+	if bytes.HasSuffix(g.source(r), []byte(" rows)")) {
+		return true // psql's count
+	}
+	if new(reading).parse(label).class != word {
+		return false
+	}
 	words := nameWords(strings.TrimPrefix(strings.ToLower(string(label[:min(len(label), 100)])), "grand "))
 	summary := len(words) > 0 && hasWord(summaryWords, words[0])
 	alone := !slices.ContainsFunc(cells[at+1:], func(c cell) bool { return len(g.trimmed(c)) > 0 })

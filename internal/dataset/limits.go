@@ -31,13 +31,15 @@ func (o Options) tooManyValues() error {
 // lineError is a fault on one line. The line counts from the start of a block until shifted.
 type lineError struct {
 	line  int
-	fault string
+	fault error
 }
 
-func (e *lineError) Error() string { return fmt.Sprintf("line %d %s", e.line, e.fault) }
+func (e *lineError) Error() string { return fmt.Sprintf("line %d %v", e.line, e.fault) }
+
+func (e *lineError) Unwrap() error { return e.fault }
 
 func faultAt(line int, format string, args ...any) error {
-	return &lineError{line, fmt.Sprintf(format, args...)}
+	return &lineError{line, fmt.Errorf(format, args...)}
 }
 
 // shifted moves a lineError down by the lines that precede its block.

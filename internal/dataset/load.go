@@ -127,8 +127,8 @@ func (l *loader) take(b *block) error {
 	}
 	room := 2 * rows
 	if l.input.size > 0 && !l.input.workbook {
-		expected := int(float64(rows) * float64(l.input.size) / float64(b.progress))
-		room = max(expected+expected/16, rows+rows/4)
+		expected := int(float64(rows) * float64(l.input.size) / float64(b.progress+1))
+		room = max(expected+expected/8, rows+rows/2) // spare room is never touched, so it costs nothing
 		l.counting = l.counting || expected*width > l.maxValues()
 	}
 	if room = min(room, l.maxValues()/width); b.last {
@@ -139,7 +139,7 @@ func (l *loader) take(b *block) error {
 		if len(b.values[i]) > 0 && !l.counting {
 			values := l.values[column]
 			if cap(values) < rows {
-				values = append(make([]float64, 0, room), values...)
+				values = append(newValues(room), values...)
 			}
 			l.values[column] = append(padded(values, from), b.values[i]...)
 		}

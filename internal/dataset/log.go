@@ -32,7 +32,7 @@ func (l logLines) split(g *grid) error {
 			if words, err = l.fields(g, data, at, words[:0]); err != nil {
 				return err
 			}
-			g.rows = append(g.rows, row{start: int32(start), end: int32(len(data)), first: int32(first), stop: int32(len(g.cells)), line: g.lines + 1})
+			g.addRow(start, len(data), first, g.lines+1)
 		}
 		start = end + 1
 	}

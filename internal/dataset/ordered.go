@@ -35,10 +35,11 @@ func inOrder(ctx context.Context, next func(context.Context, *block) error, work
 		ended, started = b.err != nil, started+1
 		return started - 1, true
 	}
-	finish := func(b *block, turn int) {
+	// finish gives the block back if it could be taken at once, while it is still in this core's cache.
+	finish := func(own *block, turn int) (reusable *block) {
 		taking.Lock()
 		defer taking.Unlock()
-		for ready[turn] = b; ready[taken] != nil && running.Err() == nil; taken++ {
+		for ready[turn] = own; ready[taken] != nil && running.Err() == nil; taken++ {
 			b := ready[taken]
 			delete(ready, taken)
 			if b.err == nil {
@@ -47,8 +48,13 @@ func inOrder(ctx context.Context, next func(context.Context, *block) error, work
 			if b.err != nil {
 				stop(b.err)
 			}
-			free <- b
+			if b == own {
+				reusable = b
+			} else {
+				free <- b
+			}
 		}
+		return reusable
 	}
 	_ = parallel.For(running, workers, func(_, _ int) { // its error is that of running
 		orderly := false
@@ -57,20 +63,24 @@ func inOrder(ctx context.Context, next func(context.Context, *block) error, work
 				stop(nil) // a panic must not leave the others waiting
 			}
 		}()
-		for !orderly {
-			select {
-			case <-running.Done():
-				orderly = true
-			case b := <-free:
-				turn, ok := begin(b)
-				if ok && b.err == nil {
-					b.err = work(b)
-				}
-				if orderly = !ok; ok {
-					finish(b, turn)
+		for b := (*block)(nil); running.Err() == nil; {
+			if b == nil {
+				select {
+				case <-running.Done():
+					continue
+				case b = <-free:
 				}
 			}
+			turn, ok := begin(b)
+			if !ok {
+				break
+			}
+			if b.err == nil {
+				b.err = work(b)
+			}
+			b = finish(b, turn)
 		}
+		orderly = true
 	})
 	if err := context.Cause(running); !errors.Is(err, io.EOF) {
 		return err

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,7 +44,7 @@ func (r *reader) start(ctx context.Context, text io.Reader) error {
 			return err
 		}
 		r.lines = countLines(head[:r.layout.start])
-		if err := r.guess(head[r.layout.start:]); err != nil {
+		if err := cmp.Or(checkUnicode(head[:r.layout.start]), r.guess(head[r.layout.start:])); err != nil {
 			return err
 		}
 		// A slow pipe may have sent only titles so far.
@@ -112,7 +113,9 @@ func (r *reader) decide() (readings []reading, doubts []error) {
 // cut takes the next block from the input. It returns io.EOF after the last.
 func (r *reader) cut(ctx context.Context, b *block) (err error) {
 	b.data, b.offset, b.last, err = r.cutter.next(ctx, b.data)
-	b.progress = r.input.raw.bytes.Load()
+	// The input has been read further, by the text that is pending.
+	used := float64(r.cutter.offset+1) / float64(r.cutter.offset+1+int64(len(r.cutter.pending)))
+	b.progress = int64(used * float64(r.input.raw.bytes.Load()))
 	return err
 }
 

@@ -72,6 +72,7 @@ func (s *sample) follow(later sample, linesBefore int) {
 // tally is what the cells of a column have said about it.
 type tally struct {
 	bare, instants, words int
+	zeros                 int // among the bare numbers; they suit any unit
 	units                 []unitCount
 	hints                 [hints]sample
 	unreadable            sample
@@ -97,7 +98,7 @@ func (t *tally) read(r *reading, cell []byte, line int32) float64 {
 	case v.class == instant:
 		t.instants++
 	case v.unit == "":
-		t.bare++
+		t.countBare(v.number)
 	default:
 		if u := t.count(v.unit, 1); u != nil {
 			u.first.keep(cell, line)
@@ -109,6 +110,14 @@ func (t *tally) read(r *reading, cell []byte, line int32) float64 {
 		return math.Float64frombits(unreadableBits)
 	}
 	return finiteOrMissing(v.number)
+}
+
+func (t *tally) countBare(v float64) {
+	zero := 0
+	if math.Float64bits(v) == 0 {
+		zero = 1
+	}
+	t.bare, t.zeros = t.bare+1, t.zeros+zero
 }
 
 func (t *tally) count(unit string, n int) *unitCount {
@@ -127,6 +136,7 @@ func (t *tally) count(unit string, n int) *unitCount {
 // add takes in the tally of a block that follows that many lines.
 func (t *tally) add(block *tally, linesBefore int) {
 	t.bare, t.instants, t.words = t.bare+block.bare, t.instants+block.instants, t.words+block.words
+	t.zeros += block.zeros
 	for _, u := range block.units {
 		if total := t.count(u.unit, u.count); total != nil {
 			total.first.follow(u.first, linesBefore)
@@ -157,7 +167,10 @@ func (t *tally) kind() (kind Kind, unit string, conflict error) {
 	commonFirst := func(a, b unitCount) int { return cmp.Or(b.count-a.count, cmp.Compare(a.unit, b.unit)) }
 	slices.SortFunc(durations, commonFirst)
 	slices.SortFunc(others, commonFirst)
-	numbers := t.bare + suffixed
+	bare, numbers := t.bare-t.zeros, t.bare+suffixed
+	if timed > 0 && timed >= bare+suffixed {
+		timed += t.zeros
+	}
 	switch most := max(numbers, timed, t.instants); {
 	case most == 0 || most < t.words:
 		return Text, "", nil
@@ -167,7 +180,7 @@ func (t *tally) kind() (kind Kind, unit string, conflict error) {
 		return Duration, minute.name, nil
 	case most == timed:
 		return Duration, durations[0].unit, nil
-	case len(others) == 0 || t.bare >= suffixed && !isCurrency(others[0].unit):
+	case len(others) == 0 || bare >= suffixed && !isCurrency(others[0].unit):
 		return Number, "", nil
 	case len(others) > 4 && !isCurrency(others[0].unit):
 		return Text, "", nil
@@ -200,29 +213,38 @@ func (c *conventions) decide(t *tally, r reading) (reading, error) {
 	return r, cmp.Or(conflict, doubt)
 }
 
+const sayMark = "say which with --decimal comma or --decimal point"
+
 func (c *conventions) decimalComma(t *tally) (bool, error) {
-	const remedy = "say which with --decimal comma or --decimal point"
 	point, comma := t.hints[pointMark], t.hints[commaMark]
-	if c.native {
+	native := c.native && !c.seen[commaMark]
+	if native {
 		point.follow(t.hints[eitherPoint], 0)
 	}
-	doubtful := t.saw(eitherComma) || t.saw(eitherPoint) && !c.native
-	othersComma, othersPoint := c.seen[commaMark] && !c.seen[pointMark], c.seen[pointMark] && !c.seen[commaMark]
+	doubtful := t.saw(eitherComma) || t.saw(eitherPoint) && !native
 	switch {
 	case c.Decimal != "" && (doubtful || point.seen() && comma.seen()):
 		return c.Decimal == "comma", nil
 	case point.seen() && comma.seen():
-		return false, fmt.Errorf("mixes decimal marks: %s and %s; %s", point, comma, remedy)
+		return false, fmt.Errorf("mixes decimal marks: %s and %s; %s", point, comma, sayMark)
 	case point.seen() || comma.seen() || !doubtful:
 		return comma.seen(), nil
+	}
+	return c.decimalCommaOfOthers(t)
+}
+
+// decimalCommaOfOthers goes by the other columns, for one whose cells all read both ways.
+func (c *conventions) decimalCommaOfOthers(t *tally) (bool, error) {
+	othersComma, othersPoint := c.seen[commaMark] && !c.seen[pointMark], c.seen[pointMark] && !c.seen[commaMark]
+	switch {
 	case t.saw(eitherComma) && !t.saw(eitherPoint) && (othersComma || othersPoint):
 		return othersComma, nil
 	case t.saw(eitherComma):
-		return false, fmt.Errorf("is ambiguous: %s, whose comma may mark decimals or thousands; %s", t.hints[eitherComma], remedy)
+		return false, fmt.Errorf("is ambiguous: %s, whose comma may mark decimals or thousands; %s", t.hints[eitherComma], sayMark)
 	case othersComma && c.semicolon:
 		return true, nil
 	case othersComma || c.semicolon && !othersPoint && t.saw(wholeNumber):
-		return false, fmt.Errorf("is ambiguous: %s, whose point may mark decimals or thousands; %s", t.hints[eitherPoint], remedy)
+		return false, fmt.Errorf("is ambiguous: %s, whose point may mark decimals or thousands; %s", t.hints[eitherPoint], sayMark)
 	}
 	return false, nil
 }

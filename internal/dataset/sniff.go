@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
+	"unicode/utf8"
 )
 
 const (
@@ -23,7 +25,7 @@ func sniff(head []byte, partial bool, o Options) (*layout, error) {
 	}
 	separators := []byte{'\t', ';', '|', ',', blanks, oneColumn}
 	start := 0
-	if first := bytes.Trim(head[:lineEnd(head, 0)], "\"\r"); len(first) == 5 && bytes.EqualFold(first[:4], []byte("sep=")) {
+	if first := bytes.Trim(head[:lineEnd(head, 0)], "\"\r"); len(first) == 5 && first[4] < utf8.RuneSelf && first[4] != '"' && bytes.EqualFold(first[:4], []byte("sep=")) {
 		separators, start = first[4:], min(lineEnd(head, 0)+1, len(head)) // Excel's declaration
 	}
 	sample := sampleOf(head[start:])
@@ -219,7 +221,7 @@ func (t *trial) rate(o Options) float64 {
 	for _, r := range body {
 		for i, c := range t.cellsOf(r) {
 			size := len(t.trimmed(c))
-			if all += size; t.valuesOf(r)[i].class != word {
+			if all += size; t.valuesOf(r)[i].class != word && !t.joinsColumns(c) {
 				readable += size
 			}
 		}
@@ -248,6 +250,15 @@ func (t *trial) rate(o Options) float64 {
 	return score
 }
 
+// joinsColumns reports a cell such as "100 200" under the name "x y", which is not one number.
+func (t *trial) joinsColumns(c cell) bool {
+	if t.syntax.separator != oneColumn || len(t.heading.names) != 1 || bytes.IndexByte(t.trimmed(c), ' ') < 0 {
+		return false
+	}
+	parts := bytes.Fields(t.bytes(c))
+	return len(parts) == 1+strings.Count(t.heading.names[0], " ") && len(bytes.Trim(parts[1], "0123456789.,")) == 0
+}
+
 // splitsNumbers reports a cell such as the 05 of "3,05", which was part of one number.
 func (t *trial) splitsNumbers() bool {
 	for i, c := range t.cells {
@@ -261,5 +272,5 @@ func (t *trial) splitsNumbers() bool {
 // plainlyTable reports a header and even rows, whatever key=value text some cells may hold.
 func (t *trial) plainlyTable() bool {
 	return t.heading.fits && t.score > headerScore+separatorScore &&
-		!slices.ContainsFunc(t.heading.names, func(name string) bool { return bytes.IndexByte([]byte(name), '=') >= 0 })
+		!slices.ContainsFunc(t.heading.names, func(name string) bool { return strings.Contains(name, "=") })
 }

@@ -65,8 +65,10 @@ func (r *reading) parse(cell []byte) value {
 	case !digit || len(cell) > longestValue:
 		return value{class: word}
 	}
-	if v, n := r.scanTime(cell); n == len(cell) {
-		return v
+	if len(cell) >= shortestDate {
+		if v, n := r.scanTime(cell); n == len(cell) {
+			return v
+		}
 	}
 	if v, ok := r.parseAmount(cell); ok {
 		return v
@@ -74,7 +76,7 @@ func (r *reading) parse(cell []byte) value {
 	return value{class: word}
 }
 
-const longestValue, longestMarker = 400, 10
+const longestValue, longestMarker, shortestDate = 400, 10, 6
 
 func isMissingMarker(cell []byte) bool {
 	if len(cell) > 1 && isDigit(cell[0]) {
@@ -128,7 +130,11 @@ func plainSpelling(cell []byte) []byte {
 func (r *reading) parseAmount(s []byte) (value, bool) {
 	s, negative := cutSign(s)
 	var unit []byte
-	if start := bytes.IndexAny(s, "0123456789.,-+("); start > 0 {
+	start := 0
+	for start < len(s) && !isDigit(s[start]) && (s[start] < '(' || s[start] > '.') { // short of ( + , - .
+		start++
+	}
+	if start > 0 {
 		var negated bool
 		unit = bytes.TrimSpace(s[:start])
 		if s, negated = cutSign(s[start:]); negated && negative || len(unit) > 0 && !isCurrency(string(unit)) {
@@ -237,8 +243,11 @@ func parseGrouped(s []byte, mark byte, shift int) (float64, bool) {
 
 // isCurrency accepts a currency sign, with letters as in "R$", or a common code.
 func isCurrency(s string) bool {
-	return len(s) <= 5 && strings.ContainsFunc(s, func(r rune) bool { return unicode.Is(unicode.Sc, r) }) ||
-		len(s) > 1 && hasWord(" USD EUR GBP JPY CHF CAD AUD CNY INR SEK NOK DKK PLN kr zł Rs 円 ", s)
+	switch s {
+	case "$", "USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "CNY", "INR", "SEK", "NOK", "DKK", "PLN", "kr", "zł", "Rs", "円":
+		return true
+	}
+	return len(s) <= 5 && strings.ContainsFunc(s, func(r rune) bool { return r == '$' || r >= utf8.RuneSelf && unicode.Is(unicode.Sc, r) })
 }
 
 // isUnit accepts what may follow a number: "%", "€", "kg", "°C", "m/s²".
