@@ -18,6 +18,7 @@ const (
 type cutter struct {
 	in      io.Reader
 	syntax  syntax
+	size    int    // of a block
 	pending []byte // read, but not yet in a block
 	offset  int64  // of pending, in the text
 	ended   bool   // the input
@@ -76,7 +77,7 @@ func (c *cutter) next(ctx context.Context, buffer []byte) (data []byte, offset i
 	}
 	data = buffer[:0]
 	data = append(data, c.pending...)
-	for size := blockSize; ; {
+	for size := c.size; ; {
 		paused := c.paused
 		if c.paused = false; !paused {
 			if data, paused, err = c.fill(ctx, data, size); err != nil {

@@ -37,9 +37,9 @@ func scanDecimal(s []byte, mark byte, shift int) (v float64, n int, h hint) {
 			}
 			mantissa = mantissa*1e8 + eightDigits(word)
 		}
-		if left := uint(len(s) - n); left-1 < 7 && n+8 <= cap(s) {
-			if word := (binary.LittleEndian.Uint64(s[n:n+8]) ^ '0'*eachByte) << ((64 - 8*left) & 63); allDigits(word) {
-				mantissa, n = mantissa*smallPowers[left&7]+eightDigits(word), len(s)
+		if left := uint(len(s) - n); left < 8 && n+8 <= cap(s) {
+			if word := (binary.LittleEndian.Uint64(s[n:n+8]) ^ '0'*eachByte) << 8 << ((56 - 8*left) & 63); allDigits(word) {
+				mantissa, n = mantissa*smallPowers[left]+eightDigits(word), len(s)
 			}
 		}
 		mantissa, n = appendDigits(mantissa, s, n)

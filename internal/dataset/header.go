@@ -2,12 +2,8 @@ package dataset
 
 import (
 	"bytes"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/likely/likely/internal/text"
 )
 
 // heading is what stands above the data.
@@ -79,14 +75,20 @@ func (t *trial) findHeading() heading {
 			if first < 0 && wide {
 				first = i
 			}
-			if widest = max(widest, n.filled); t.valuesOf(t.rows[i])[0].class != word && n.filled >= used {
+			if widest = max(widest, n.filled); (t.valuesOf(t.rows[i])[0].class != word || t.width == 1) && n.filled >= used {
 				widest = used + 3
 			}
 		case n.labels == 0 || !wide, widest > 0 && slices.ContainsFunc(t.valuesOf(t.rows[i]), isValue):
-		case widest == 0 || n.filled > widest || !t.adjacent(i) && i <= 20 && (header < 0 || !slices.Equal(t.texts(i), t.texts(header))):
+		case widest == 0 || n.filled > widest || t.endsMetadata(i, header):
 			header, first = i, -1
 		}
 	}
+	return t.headingBefore(first, header)
+}
+
+// headingBefore chooses between the first row with values and the last row of labels; each is -1 if
+// there is none.
+func (t *trial) headingBefore(first, header int) heading {
 	if first >= 0 && (header < 0 || t.census(header).filled < t.census(first).filled) && t.namesWithNumbers(first) {
 		header = first
 	}
@@ -94,6 +96,16 @@ func (t *trial) findHeading() heading {
 		return t.unheaded(max(first, 0))
 	}
 	return t.headingAt(header)
+}
+
+// endsMetadata reports whether a row of labels under lines such as "Gain,2" is the header, rather
+// than a spoiled row of their table or a repeat of the labels in an earlier row.
+func (t *trial) endsMetadata(i, earlier int) bool {
+	const mostMetadata = 50
+	if i > mostMetadata || t.spoiled(i) || earlier >= 0 && slices.Equal(t.texts(i), t.texts(earlier)) {
+		return false
+	}
+	return !t.adjacent(i) || isValueClass(t.classes[0])
 }
 
 // lacksCorner reports a row as wide as the table whose first cell is empty, as above row names.
@@ -181,6 +193,9 @@ func (t *trial) headingAt(i int) heading {
 	h.fits = len(h.names) == t.width
 	switch last := t.width - 1; {
 	case h.fits:
+		h.fits = t.width > 1 || strings.Trim(h.names[0], "0123456789.,- ") != "" // "1," is no name
+	case t.syntax.separator == blanks && len(h.names) > 1 && len(h.names) <= last && !slices.ContainsFunc(t.classes[len(h.names)-1:], isValueClass):
+		h.fits = true // the last column is text with spaces
 	case t.syntax.separator == blanks && t.fitNames(t.source(t.rows[h.titles])) != nil:
 		h.names, h.fits = t.fitNames(t.source(t.rows[h.titles])), true
 	case len(h.names) == last && t.classes[last] == missing, t.explicit() && len(h.names) > t.width:
@@ -241,7 +256,7 @@ func (t *trial) spoiled(i int) bool {
 		}
 		words := bytes.Fields(label)
 		junk := len(words) == 0 || len(label) > 1 && bytes.IndexByte([]byte("#<>~"), label[0]) >= 0 ||
-			len(words) == 2 && isValue(new(reading).parse(words[1])) ||
+			len(words) == 2 && label[0] >= 'a' && isValue(new(reading).parse(words[1])) ||
 			hasWord(" pending absent failed unknown invalid tbd nd n.d. bdl ", strings.ToLower(string(label)))
 		recurs := func(r row) bool {
 			return column < r.width() && bytes.Equal(t.trimmed(t.cellsOf(r)[column]), label) &&
@@ -268,83 +283,4 @@ func (t *trial) isUnits(i int) bool {
 		}
 	}
 	return units > 0 && 2*units >= t.census(i).filled
-}
-
-// layout turns the winning trial into the plan for the whole input.
-func (t *trial) layout(o Options) *layout {
-	h := t.heading
-	switch {
-	case o.Header == "no":
-		h = heading{titles: h.titles, body: h.titles}
-	case o.Header == "yes" && h.names == nil && h.body < len(t.rows):
-		h.names, h.body = t.texts(h.body), h.body+1
-	}
-	l := &layout{syntax: t.syntax, headed: h.names != nil}
-	if h.body > 0 {
-		l.start = min(lineEnd(t.text, int(t.rows[h.body-1].end))+1, len(t.text))
-	}
-	if h.titles > 0 {
-		l.notes = append(l.notes, fmt.Sprintf("Left out %s above the table, starting with %s.",
-			text.Plural(h.titles, "line"), quote(string(t.source(t.rows[0])))))
-	}
-	if t.syntax.separator == ',' && !l.headed && o.Decimal == "" && t.mayBeOneColumn(h.body) {
-		l.notes = append(l.notes, fmt.Sprintf("Read %s as two columns; --decimal comma makes it one number.", quote(string(t.source(t.rows[h.body])))))
-	}
-	t.nameColumns(l, h)
-	return l
-}
-
-// mayBeOneColumn reports pairs of whole numbers, of which the first does not rise as an x would.
-func (t *trial) mayBeOneColumn(body int) bool {
-	rising := true
-	for i := body; i < len(t.rows); i++ {
-		v := t.valuesOf(t.rows[i])
-		if len(v) != 2 || v[0].hint != wholeNumber || v[1].hint != wholeNumber || !isDigit(t.bytes(t.cellsOf(t.rows[i])[1])[0]) {
-			return false
-		}
-		rising = rising && (i == body || v[0].number > t.valuesOf(t.rows[i-1])[0].number)
-	}
-	return !rising
-}
-
-// nameColumns gives every column a name of its own, leaving out empty margins.
-func (t *trial) nameColumns(l *layout, h heading) {
-	width := len(h.names)
-	if !l.headed {
-		width = t.width
-	}
-	names, units, filled := make([]string, width), make([]string, width), make([]bool, width)
-	copy(names, h.names)
-	copy(units, h.units)
-	l.extents = make([]extent, width)
-	for _, r := range t.rows[max(h.titles, h.body-1):] {
-		for column, c := range t.cellsOf(r)[:min(width, r.width())] {
-			filled[column] = filled[column] || len(t.trimmed(c)) > 0
-			if r.width() == width && t.syntax.separator == blanks {
-				l.extents[column].widen(t.extentOf(r, c))
-			}
-		}
-	}
-	for width > 1 && names[width-1] == "" && !filled[width-1] {
-		width--
-	}
-	for l.margin < width-1 && names[l.margin] == "" && !filled[l.margin] {
-		l.margin++
-	}
-	uses := map[string]int{}
-	for column := l.margin; column < width; column++ {
-		name := names[column]
-		if name == "" {
-			name = "column" + strconv.Itoa(column-l.margin+1)
-		}
-		for base := name; uses[name] > 0; name = base + "_" + strconv.Itoa(uses[base]) {
-			uses[base]++
-		}
-		uses[name] = 1
-		l.fields = append(l.fields, field{
-			name:    name,
-			unit:    strings.Trim(units[column], "()[]-"),
-			textual: column >= t.width || t.classes[column] < numeric,
-		})
-	}
 }

@@ -120,18 +120,19 @@ func (g *grid) extentOf(r row, c cell) extent {
 }
 
 // align finds the columns of a row among blanks that has too many or too few cells. Spare words
-// belong to the only column of text; a gap is found by where the cells stand.
+// belong to a column of text; a gap is found by where the cells stand.
 func (l *layout) align(g *grid, r *row) bool {
 	cells := g.cellsOf(*r)
-	textual := func(f field) bool { return f.textual }
 	if spare := len(cells) - len(l.fields); spare > 0 {
-		at := slices.IndexFunc(l.fields, textual)
-		if at < 0 || slices.ContainsFunc(l.fields[at+1:], textual) || cells[at].start < 0 || cells[at+spare].start < 0 {
+		at := l.wordyColumn(g, cells)
+		if at < 0 || cells[at].start < 0 || cells[at+spare].start < 0 {
 			return false
 		}
 		cells[at].end = cells[at+spare].end
 		for i := range slices.Delete(cells, at+1, at+1+spare) {
 			cells[i].column = int32(i)
+			// A word among the values means that the spare one was elsewhere.
+			r.torn = r.torn || !l.fields[i].textual && new(reading).parse(g.bytes(cells[i])).class == word
 		}
 		r.stop -= int32(spare)
 		return true
@@ -151,6 +152,20 @@ func (l *layout) align(g *grid, r *row) bool {
 		cells[i].column = column
 	}
 	return true
+}
+
+// wordyColumn is the last column of text that can take the spare cells of a row and leave no word in
+// a column of values before it, or -1.
+func (l *layout) wordyColumn(g *grid, cells []cell) int {
+	wordy := -1
+	for column, f := range l.fields {
+		if f.textual {
+			wordy = column
+		} else if new(reading).parse(g.bytes(cells[column])).class == word {
+			break
+		}
+	}
+	return wordy
 }
 
 const (

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // Open reads the table in a file, which may also be a named pipe or a device.
@@ -28,7 +29,8 @@ func Open(ctx context.Context, path string, o Options) (*Table, error) {
 		return file, err
 	}}
 	var again string
-	if info.Mode().IsRegular() && info.Size() > 0 {
+	// A workbook is unpacked in one long call, so it is waited for as a pipe is.
+	if info.Mode().IsRegular() && info.Size() > 0 && !strings.EqualFold(filepath.Ext(path), ".xlsx") {
 		in.size = info.Size()
 		again, _ = filepath.Abs(path) // without it, the text is copied as a pipe's is
 	}
@@ -125,7 +127,7 @@ func (l *loader) take(b *block) error {
 	if rows*width > l.maxValues() {
 		return l.tooManyValues()
 	}
-	room := 2 * rows
+	room := 4 * rows
 	if l.input.size > 0 && !l.input.workbook {
 		expected := int(float64(rows) * float64(l.input.size) / float64(b.progress+1))
 		room = max(expected+expected/8, rows+rows/2) // spare room is never touched, so it costs nothing
@@ -168,7 +170,10 @@ func (l *loader) columnsOf(b *block) ([]int, error) {
 		column, ok := l.keyIndex[key]
 		if !ok {
 			if column = len(l.readings); column == maxColumns {
-				return nil, tooManyColumns(int(b.lines))
+				usesKey := func(r row) bool {
+					return slices.ContainsFunc(b.cellsOf(r), func(c cell) bool { return int(c.column) == len(columns) })
+				}
+				return nil, tooManyColumns(int(b.rows[slices.IndexFunc(b.rows, usesKey)].line))
 			}
 			l.keys, l.keyIndex[key] = append(l.keys, key), column
 			l.readings, l.tallies, l.values = append(l.readings, firstGuess(key, l.Options)), append(l.tallies, tally{}), append(l.values, nil)

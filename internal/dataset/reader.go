@@ -55,6 +55,7 @@ func (r *reader) start(ctx context.Context, text io.Reader) error {
 	r.tallies = make([]tally, len(r.readings))
 	r.notes = slices.Concat(r.input.notes, r.layout.notes)
 	r.cutter.syntax = r.layout.syntax
+	r.cutter.size = min(max(blockSize, len(r.readings)<<10), 2*maxRecord) // a wide table needs enough rows
 	r.cutter.skip(r.layout.start)
 	return nil
 }
@@ -68,14 +69,17 @@ func (r *reader) guess(body []byte) error {
 		return tooManyColumns(max(1, r.lines))
 	}
 	var b block
-	sample := sampleOf(body)
-	if json {
-		sample = body[:l.syntax.cut(body[:min(len(body), sampleBytes)])]
+	_, positional := l.syntax.(delimited)
+	sample := body
+	if positional {
+		sample = sampleOf(body)
+	} else if !r.cutter.ended || len(body) > maxRecord {
+		sample = body[:l.syntax.cut(body[:min(len(body), maxRecord+1)])]
 	}
 	if _, err := l.split(&b.grid, sample, false); err != nil {
 		b.rows = nil // reading meets the error again, unless it is a footer or the sample's end
 	}
-	if _, positional := l.syntax.(delimited); !positional {
+	if !positional {
 		r.layout = l.withKeys(b.newKeys)
 	}
 	r.readings = r.readings[:0]

@@ -88,7 +88,7 @@ type trial struct {
 	grid
 	syntax  delimited
 	values  []value // one for each cell
-	width   int     // the commonest number of cells in a row with a value
+	width   int     // the number of cells in the rows that hold the most values
 	classes []class // what most cells of each column are
 	heading heading
 	score   float64
@@ -167,15 +167,19 @@ func (t *trial) valuesOf(r row) []value { return t.values[r.first:r.stop] }
 
 func (r row) width() int { return int(r.stop - r.first) }
 
-func isValue(v value) bool { return v.class >= numeric }
+func isValueClass(c class) bool { return c >= numeric }
+
+func isValue(v value) bool { return isValueClass(v.class) }
 
 // measure finds the table's width and what each column holds.
 func (t *trial) measure() {
 	votes := map[int]int{}
 	for _, r := range t.rows {
 		votes[r.width()]++
-		if slices.ContainsFunc(t.valuesOf(r), isValue) {
-			votes[r.width()] += len(t.rows)
+		for _, v := range t.valuesOf(r) {
+			if isValue(v) {
+				votes[r.width()] += len(t.rows)
+			}
 		}
 	}
 	for width, n := range votes {
@@ -221,7 +225,7 @@ func (t *trial) rate(o Options) float64 {
 	for _, r := range body {
 		for i, c := range t.cellsOf(r) {
 			size := len(t.trimmed(c))
-			if all += size; t.valuesOf(r)[i].class != word && !t.joinsColumns(c) {
+			if all += size; t.valuesOf(r)[i].class != word && !t.joinsColumns(c, t.valuesOf(r)[i]) {
 				readable += size
 			}
 		}
@@ -239,6 +243,9 @@ func (t *trial) rate(o Options) float64 {
 		return 0
 	}
 	score := evenness * float64(readable) / float64(max(1, all))
+	if t.syntax.separator == oneColumn && 2*readable < all {
+		score /= 4 // mostly text, which any split that finds a column of numbers should beat
+	}
 	if t.heading.fits {
 		if score += headerScore; t.explicit() && evenness >= 0.7 {
 			score += separatorScore
@@ -250,13 +257,16 @@ func (t *trial) rate(o Options) float64 {
 	return score
 }
 
-// joinsColumns reports a cell such as "100 200" under the name "x y", which is not one number.
-func (t *trial) joinsColumns(c cell) bool {
-	if t.syntax.separator != oneColumn || len(t.heading.names) != 1 || bytes.IndexByte(t.trimmed(c), ' ') < 0 {
+// joinsColumns reports a whole line that reads as one value but is two: "100 200" under the name
+// "x y", or "12 pears" where the last row has no pears.
+func (t *trial) joinsColumns(c cell, v value) bool {
+	if t.syntax.separator != oneColumn || v.class != numeric || bytes.IndexByte(t.trimmed(c), ' ') < 0 {
 		return false
 	}
-	parts := bytes.Fields(t.bytes(c))
-	return len(parts) == 1+strings.Count(t.heading.names[0], " ") && len(bytes.Trim(parts[1], "0123456789.,")) == 0
+	if v.unit != "" {
+		return timeUnitNamed(v.unit) == nil && !isCurrency(v.unit) && len(v.unit) > 2 && v.unit != t.values[len(t.values)-1].unit
+	}
+	return len(t.heading.names) == 1 && len(bytes.Fields(t.bytes(c))) == 1+strings.Count(t.heading.names[0], " ")
 }
 
 // splitsNumbers reports a cell such as the 05 of "3,05", which was part of one number.
@@ -271,6 +281,9 @@ func (t *trial) splitsNumbers() bool {
 
 // plainlyTable reports a header and even rows, whatever key=value text some cells may hold.
 func (t *trial) plainlyTable() bool {
+	if t.heading.fits && t.width > 1 && t.heading.body < len(t.rows) && bytes.IndexByte(t.text[t.rows[t.heading.body-min(1, t.heading.body)].start:], '=') < 0 {
+		return true // the fields are all above the table
+	}
 	return t.heading.fits && t.score > headerScore+separatorScore &&
 		!slices.ContainsFunc(t.heading.names, func(name string) bool { return strings.Contains(name, "=") })
 }

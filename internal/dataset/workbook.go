@@ -17,16 +17,24 @@ import (
 	"github.com/likely/likely/internal/text"
 )
 
-var errWorkbookSize = errors.New("the workbook unpacks to more than 1 GiB, which is the limit; save the sheet as CSV")
+var (
+	errWorkbookSize = errors.New("the workbook unpacks to more than 1 GiB, which is the limit; save the sheet as CSV")
+	errNoWorkbook   = errors.New("this is a zip archive or a damaged workbook; unpack it, or save it as .xlsx or CSV")
+)
 
 // readWorkbook writes one sheet as CSV, a line for each row, so that it is read as any table is.
-func readWorkbook(ctx context.Context, r io.Reader, o Options) (io.Reader, []string, error) {
+func readWorkbook(ctx context.Context, r io.Reader, o Options) (table io.Reader, notes []string, err error) {
+	defer func() {
+		if recover() != nil { // excelize trusts the indexes in a file
+			err = errNoWorkbook
+		}
+	}()
 	book, err := excelize.OpenReader(io.LimitReader(r, maxWorkbook), excelize.Options{UnzipSizeLimit: maxWorkbook, UnzipXMLSizeLimit: maxWorkbook})
 	if err != nil && strings.Contains(err.Error(), "unzip size exceeds") {
 		return nil, nil, errWorkbookSize
 	}
 	if err != nil || len(book.GetSheetList()) == 0 {
-		return nil, nil, errors.New("this is a zip archive or a damaged workbook; unpack it, or save it as .xlsx or CSV")
+		return nil, nil, errNoWorkbook
 	}
 	defer book.Close()
 	sheets := book.GetSheetList()
@@ -34,11 +42,10 @@ func readWorkbook(ctx context.Context, r io.Reader, o Options) (io.Reader, []str
 	if err != nil {
 		return nil, nil, err
 	}
-	var notes []string
 	if o.Sheet == "" && len(sheets) > 1 {
 		notes = []string{fmt.Sprintf("Read the sheet %s; --sheet chooses among %s.", quote(name), quoteAll(sheets))}
 	}
-	table, err := writeSheet(ctx, book, name)
+	table, err = writeSheet(ctx, book, name)
 	return table, notes, err
 }
 
