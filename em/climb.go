@@ -27,6 +27,23 @@ type goal struct {
 
 var noRival = math.Inf(-1)
 
+// cycleSpan is how many cycles make a pace, since the gain of one depends on the luck of its leap.
+const cycleSpan = 3
+
+// met takes the log-likelihood at the start of each cycle.
+func (g goal) met(cycles []float64) bool {
+	last := len(cycles) - 1
+	return last >= cycleSpan && cycles[last]-cycles[last-cycleSpan] < g.tolerance ||
+		last >= 1 && cycles[last]-cycles[last-1] < g.tolerance/100
+}
+
+// hopeless reports whether the run would fall short of its rival at its present pace, or thrice that early on.
+func (g goal) hopeless(cycles []float64, passesLeft int) bool {
+	last := len(cycles) - 1
+	span := min(last, cycleSpan)
+	return span > 0 && cycles[last]+(cycles[last]-cycles[last-span])/float64(span*span)*float64(passesLeft) < g.rival
+}
+
 // A climber runs EM with squared extrapolation (SQUAREM, Varadhan and Roland 2008). It keeps a leap
 // only if that raises the likelihood, so it never does worse than plain EM. It serves one goroutine.
 type climber struct {
@@ -42,7 +59,7 @@ func (p *Problem) newClimber(k int) *climber {
 
 // climb continues a run. It gives up on one that has collapsed for good.
 func (c *climber) climb(ctx context.Context, r run, g goal) (run, error) {
-	const span, growth = 3, 4
+	const growth = 4
 	now := r.end.clone()
 	r.end, r.converged = now.clone(), false
 	var history []float64
@@ -54,12 +71,8 @@ func (c *climber) climb(ctx context.Context, r run, g goal) (run, error) {
 		}
 		copy(r.end.values, now.values)
 		r.logLikelihood, r.passes, history = before, r.passes+1, append(history, before)
-		if n := len(history); n > span {
-			gain := before - history[n-1-span]
-			r.converged = gain < g.tolerance
-			if r.converged || before+gain*float64(limit-r.passes)/span < g.rival || c.lost(now) {
-				break
-			}
+		if r.converged = g.met(history); r.converged || g.hopeless(history, limit-r.passes) || c.lost(now) {
+			break
 		}
 		if r.passes == limit {
 			break

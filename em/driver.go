@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/likely/likely/internal/kernel"
 	"github.com/likely/likely/internal/parallel"
 )
@@ -32,6 +34,7 @@ type driver struct {
 	k         int
 	estimator estimator
 	backdrop  series // the background's log-density
+	overhang  series // to take from it, or nil
 
 	chunks     int
 	blocks     []*block  // by worker
@@ -48,13 +51,16 @@ func (m model) newDriver(t *table, k int) *driver {
 		chunks: chunks, totals: make([]float64, chunks*(k+2)),
 	}
 	if m.box != nil {
-		d.backdrop = constantSeries(m.backgroundDensity())
+		d.backdrop, d.overhang = constantSeries(m.backgroundDensity()), t.overhang
 	}
 	for range parallel.Workers(chunks) {
 		d.blocks = append(d.blocks, newBlock(k, len(m.kept), m.rounded()))
 	}
 	return d
 }
+
+// against replaces the flat background with any log-density, given by row.
+func (d *driver) against(backdrop series) { d.backdrop, d.overhang = backdrop, nil }
 
 // pass calls visit for every block, in order within each chunk.
 func (d *driver) pass(ctx context.Context, s state, visit func(chunk int, b *block)) error {
@@ -98,6 +104,9 @@ func (d *driver) expect(b *block, weights, distance []float64) {
 	}
 	if len(d.logWeights) > d.k {
 		kernel.Standardize(b.column(b.p, d.k), d.backdrop.window(b.from, b.to), -d.logWeights[d.k], 1)
+		if d.overhang != nil {
+			floats.Sub(b.column(b.p, d.k), d.overhang[b.from:b.to])
+		}
 	}
 	kernel.Softmax(b.column(b.logSum, 0), b.p, len(d.logWeights), weights, b.spare)
 }

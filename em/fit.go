@@ -24,7 +24,7 @@ type Result struct {
 	// background. Other than the winner, they may stop short of their optimum.
 	Candidates []Candidate
 	// LogGain and BackgroundGain are the BIC by which the log scale and the background won, or if
-	// negative lost. They are NaN where there was no contest. For large data in several columns,
+	// negative lost. They are NaN where there was no contest, as when large piles need the background. For large data in several columns,
 	// LogGain is that of a sample.
 	LogGain, BackgroundGain float64
 	Piles                   []Pile
@@ -97,11 +97,12 @@ func (f *fitting) checkSize() error {
 	k, p := max(f.options.K, 1), f.base
 	if need := float64(k) * p.leastRows(); p.n < need {
 		if k == 1 {
-			return errorf(TooFewRows, "this model needs at least %g rows, and the data has %g", need, p.n)
+			return errorf(TooFewRows, "one component needs at least %g rows, and the data has %g", need, p.n)
 		}
 		return errorf(TooFewRows, "%d components need at least %g rows, and the data has %g", k, need, p.n)
 	}
-	if distinct := f.data.rows(); k > distinct {
+	// Exact values give a component a width only in pairs.
+	if distinct := f.data.rows(); k > distinct || (!p.rounded() && 2*k > distinct) {
 		return errorf(TooFewRows, "%d components are too many for %d distinct values", k, distinct)
 	}
 	return nil
@@ -112,12 +113,12 @@ func (f *fitting) searchStages(ctx context.Context) error {
 	for i, at := range f.stages {
 		var err error
 		if i == 0 {
-			f.load(s, at)
-			if err = s.ladder(ctx, 1); err == nil {
-				err = f.deepenWinner(ctx)
-			}
+			err = f.open(ctx, at)
 		} else {
 			err = f.promote(ctx, f.stages[i-1], at, i == len(f.stages)-1)
+		}
+		if err == nil {
+			err = s.rebalance(ctx)
 		}
 		if err != nil {
 			return err
@@ -135,8 +136,23 @@ func (f *fitting) searchStages(ctx context.Context) error {
 	return nil
 }
 
+// open searches the first stage.
+func (f *fitting) open(ctx context.Context, at stage) error {
+	f.load(f.search, at)
+	if err := f.search.ladder(ctx, 1); err != nil {
+		return err
+	}
+	if err := f.setPilesAside(ctx, at); err != nil {
+		return err
+	}
+	return f.deepenWinner(ctx)
+}
+
 func (f *fitting) deepenWinner(ctx context.Context) error {
 	s := f.search
+	if err := s.rebalance(ctx); err != nil {
+		return err
+	}
 	k, budget := f.options.K, givenBudget
 	best := s.winner(anyLane)
 	switch {
@@ -150,15 +166,7 @@ func (f *fitting) deepenWinner(ctx context.Context) error {
 	if err := s.deepen(ctx, best.lane, k, budget); err != nil {
 		return err
 	}
-	peers := slices.DeleteFunc(slices.Clone(s.lanes), func(l *lane) bool { return l.scale != best.lane.scale })
-	for _, l := range peers {
-		if l != best.lane {
-			if err := s.follow(ctx, l, peers, k); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return s.share(ctx, best.lane, k)
 }
 
 // gain is the BIC by which the best lane with a property beats the best without, or NaN.
@@ -174,35 +182,11 @@ func (s *search) logGain() float64 {
 	return s.gain(func(l *lane) bool { return l.scale > 0 }, onScale(0), logMargin)
 }
 
-// polish takes the winner to strict convergence. If it degenerates on the way, the next best has its turn.
-func (f *fitting) polish(ctx context.Context) (place, error) {
-	for {
-		best := f.search.winner(anyLane)
-		if best.entry == nil {
-			return best, errorf(NoOptimum, "no fit with %d components was found in which each is a population: use fewer", max(f.options.K, 1))
-		}
-		l, k := best.lane, best.end.k
-		p, r := l.problem, best.run
-		strict := goal{passes: p.affordable(3e9, k, 1, 100, 10_000), tolerance: p.tolerance(), rival: noRival}
-		if n := len(f.past); n > 1 && f.data.single() {
-			// The bins have nearly the same optimum, and reach it for far less.
-			var err error
-			if r, err = f.past[n-2][l].newClimber(k).climb(ctx, r, goal{3000, strict.tolerance, noRival}); err != nil {
-				return best, err
-			}
-		}
-		r, err := p.newClimber(k).climb(ctx, r, strict)
-		if err != nil {
-			return best, err
-		}
-		sound, err := p.sound(ctx, r.end, l.standard)
-		if sound || err != nil {
-			best.run = r
-			return best, err
-		}
-		out := best.logLikelihood
-		l.fits[k] = slices.DeleteFunc(l.fits[k], func(e entry) bool { return e.logLikelihood == out })
+func (s *search) backgroundGain(scale int) float64 {
+	background := func(on bool) func(*lane) bool {
+		return func(l *lane) bool { return l.scale == scale && (l.reach != noBackground) == on }
 	}
+	return s.gain(background(true), background(false), backgroundMargin)
 }
 
 func (f *fitting) finish(ctx context.Context) (*Result, error) {
@@ -225,10 +209,7 @@ func (f *fitting) finish(ctx context.Context) (*Result, error) {
 			r.Candidates = append(r.Candidates, Candidate{k, e.logLikelihood, p.bic(k, e.logLikelihood)})
 		}
 	}
-	withBackground := func(on bool) func(*lane) bool {
-		return func(l *lane) bool { return l.scale == best.lane.scale && (l.reach != noBackground) == on }
-	}
-	r.BackgroundGain = s.gain(withBackground(true), withBackground(false), backgroundMargin)
+	r.BackgroundGain = s.backgroundGain(best.lane.scale)
 	start, iterations, err := f.rehearsal(best.lane, optimum.k).findStart(ctx, best.start, optimum, f.options.Seed)
 	if err != nil {
 		return nil, err
@@ -265,7 +246,7 @@ func (f *fitting) piles(ctx context.Context, p *Problem, m Mixture) ([]Pile, err
 			}
 			rows = slices.Compact(slices.Sorted(slices.Values(append(rows, odd...))))
 		}
-		p = p.withSuspects(repeated(f.data, rows))
+		p = p.withSuspects(repeated(f.data, rows, pick(f.steps, p.kept)))
 	}
 	return p.piles(ctx, p.load(m))
 }

@@ -21,10 +21,10 @@ type lane struct {
 // An entry is a sound optimum.
 type entry struct {
 	run
-	// crowded is true if the background holds too much of the data for the fit to be an answer.
-	// It is still a good parent.
+	// crowded is true if the background holds too much of the data, or leaves out piles that it
+	// must hold. The fit is then no answer, but still a good parent.
 	crowded bool
-	credit  float64 // see search.credit
+	shared  bool // the other lanes have started from it
 }
 
 // best returns the best answer with k components, or nil.
@@ -93,7 +93,7 @@ func (p proposer) grown(ctx context.Context, s state, count int) ([]state, error
 	if err != nil {
 		return nil, err
 	}
-	starts, err := p.insertions(ctx, from, min(12+6*count, 6*count*s.k+12, 240), (count+1)/2)
+	starts, err := p.insertions(ctx, from, min(6+4*count, 160), (count+1)/2)
 	return append(starts, p.splits(from, count-len(starts))...), err
 }
 

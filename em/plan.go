@@ -13,11 +13,13 @@ import (
 // A plan is what Fit settles before it searches.
 type plan struct {
 	options Options
-	data    Data      // with equal rows merged, where that pays
-	base    *Problem  // of all the data, on the first scale
-	steps   []float64 // by column: the rounding that was given or detected
-	scales  []scale   // the first is the one that the others must beat
-	stages  []stage   // ever larger; the last is all the data
+	data    Data       // with equal rows merged, where that pays
+	base    *Problem   // of all the data, on the first scale
+	steps   []float64  // by column: the rounding that was given or detected
+	scales  []scale    // the first is the one that the others must beat
+	stretch background // of the wide background's reach
+	watched *suspects  // of a single column
+	stages  []stage    // ever larger; the last is all the data
 }
 
 // A scale is a choice of columns to take logarithms of.
@@ -29,6 +31,7 @@ type scale struct {
 // A stage is the data or a summary of it.
 type stage struct {
 	data     Data
+	widths   []float64 // of the bin behind each row, if it is binned
 	dithered bool
 	sample   bool // it has fewer rows than the data, and so less evidence
 }
@@ -38,7 +41,7 @@ func (d Data) single() bool { return d.Y == nil && len(d.Columns) == 1 }
 
 func newPlan(ctx context.Context, data Data, options Options) (*plan, error) {
 	const mostDistinct = 1 << 16
-	p := &plan{options: options, data: data}
+	p := &plan{options: options, data: data, stretch: 1}
 	random := rand.New(rand.NewPCG(options.Seed, 0))
 	if data.single() {
 		p.data = tallyColumn(data.Columns[0], data.Counts)
@@ -48,7 +51,9 @@ func newPlan(ctx context.Context, data Data, options Options) (*plan, error) {
 	if p.detecting() {
 		p.detectSteps(random)
 	}
-	if !data.single() && floats.Min(p.steps) > 0 {
+	if data.single() {
+		p.watched = standouts(p.data, p.steps)
+	} else if floats.Min(p.steps) > 0 {
 		p.data, _ = tallyRows(data, mostDistinct)
 	}
 	first := scale{log: c.log, steps: p.steps}
@@ -66,7 +71,7 @@ func newPlan(ctx context.Context, data Data, options Options) (*plan, error) {
 	}
 	p.scales = []scale{first}
 	p.planStages(random)
-	if options.Log == Auto && data.Y == nil && logErr == nil {
+	if options.Log == Auto && data.Y == nil && logErr == nil && p.data.rows() > 3 {
 		err = p.offerLogs(ctx, logs, random)
 	}
 	return p, err
@@ -106,7 +111,17 @@ func (p *plan) detectSteps(random *rand.Rand) {
 func (p *plan) allLogs() (scale, error) {
 	steps := slices.Clone(p.steps)
 	for j, column := range p.data.modelled() {
-		if p.detecting() && steps[j] == 0 && p.options.Log != Off && floats.Min(column) == 0 {
+		if !p.detecting() || steps[j] > 0 || p.options.Log == Off || floats.Min(column) != 0 {
+			continue
+		}
+		zeros := 0.0
+		for i, v := range column {
+			if v == 0 {
+				zeros += p.data.count(i)
+			}
+		}
+		// Many zeros are a pile, and the fit of their logarithms would be one of the invented step.
+		if zeros <= rareWeight*p.data.total() || p.options.Log == On {
 			steps[j] = stepBelow(column)
 		}
 	}
@@ -114,8 +129,8 @@ func (p *plan) allLogs() (scale, error) {
 	return scale{log: log, steps: steps}, err
 }
 
-// only returns the scale with logarithms in just those of its columns that pass the filter.
-func (p *plan) only(s scale, filter func(j int) bool) scale {
+// restricted returns the scale with logarithms in just those of its columns that pass the filter.
+func (p *plan) restricted(s scale, filter func(j int) bool) scale {
 	out := scale{log: slices.Clone(s.log), steps: slices.Clone(s.steps)}
 	for j := range out.log {
 		if !filter(j) {
@@ -148,7 +163,7 @@ func (p *plan) offerLogs(ctx context.Context, logs scale, random *rand.Rand) err
 		return err
 	}
 	for _, least := range []float64{favoured, -logMargin} {
-		s := p.only(logs, func(j int) bool { return gains[j] > least })
+		s := p.restricted(logs, func(j int) bool { return gains[j] > least })
 		if !slices.Equal(s.log, p.scales[len(p.scales)-1].log) {
 			p.scales = append(p.scales, s)
 		}
@@ -160,8 +175,8 @@ func (p *plan) offerLogs(ctx context.Context, logs scale, random *rand.Rand) err
 func marginalLogGain(ctx context.Context, tally Data, step, logStep float64, seed uint64) float64 {
 	const bins = 24
 	options := Options{Seed: seed}
-	p := &plan{options: options, data: tally, scales: []scale{{[]bool{false}, []float64{step}}, {[]bool{true}, []float64{logStep}}}}
-	summary := stage{data: binned(tally, bins)}
+	p := &plan{options: options, data: tally, stretch: 1, scales: []scale{{[]bool{false}, []float64{step}}, {[]bool{true}, []float64{logStep}}}}
+	summary := binned(tally, bins)
 	var err error
 	if p.base, err = newProblem(summary.data, options, givenColumns(tally, options)); err != nil {
 		return 0
@@ -179,7 +194,7 @@ func (p *plan) planStages(random *rand.Rand) {
 	if p.data.single() {
 		for _, bins := range []int{64, 1024} {
 			if rows > 5*bins {
-				p.stages = append(p.stages, stage{data: binned(p.data, bins)})
+				p.stages = append(p.stages, binned(p.data, bins))
 			}
 		}
 	} else {
@@ -217,17 +232,12 @@ func (p *plan) newSearch(budget float64) *search {
 
 // load points the lanes at a stage.
 func (p *plan) load(s *search, at stage) {
-	var watched Data
-	if p.data.single() {
-		watched = standouts(p.data)
-	}
 	for _, scale := range s.scales() {
-		problem := p.problem(at, p.scales[scale])
-		if watched.Columns != nil {
-			problem = problem.withSuspects(watched)
-		}
+		problem := p.problem(at, p.scales[scale]).withSuspects(p.watched)
 		for _, l := range s.lanes {
-			if l.scale == scale {
+			if l.scale == scale && l.reach == wideBackground {
+				l.problem = problem.withBackground(p.stretch * l.reach)
+			} else if l.scale == scale {
 				l.problem = problem.withBackground(l.reach)
 			}
 		}
@@ -236,11 +246,18 @@ func (p *plan) load(s *search, at stage) {
 
 func (p *plan) problem(at stage, on scale) *Problem {
 	if !at.dithered {
-		whole := at.data.rows() == p.base.table.rows() && !at.sample && len(p.stages) > 0
+		whole := at.data.rows() == p.base.table.rows() && !at.sample
 		if whole && slices.Equal(on.log, p.base.log) && slices.Equal(on.steps, p.base.resolution) {
 			return p.base
 		}
-		return p.base.on(at.data, on.log, on.steps)
+		problem := p.base.on(at.data, on.log, on.steps)
+		problem.bins = slices.Clone(at.widths)
+		if on.log[0] {
+			for i, width := range at.widths {
+				problem.bins[i] = width / max(at.data.Columns[0][i], smallestSpread)
+			}
+		}
+		return problem
 	}
 	steps := slices.Clone(on.steps)
 	for j, step := range p.steps {

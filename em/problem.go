@@ -26,6 +26,7 @@ type Problem struct {
 
 	// These serve the search.
 	dither   columns   // the resolution of the noise that was added to rounded values
+	bins     []float64 // the width of the bin behind each row, on the fitted scale
 	suspects *suspects // nil without any
 }
 
@@ -205,7 +206,7 @@ func (p *Problem) withBackground(reach background) *Problem {
 	q.box = make([]Range, len(p.log))
 	for i, j := range p.kept {
 		extent := p.extent[i]
-		margin := max(float64(reach)*(extent.High-extent.Low), p.cell(i, extent.Low)/2, 16*p.floors[i])
+		margin := max(min(float64(reach)*(extent.High-extent.Low), 40*MaxMagnitude), p.cell(i, extent.Low)/2, 16*p.floors[i])
 		q.box[j] = Range{Low: extent.Low - margin, High: extent.High + margin}
 	}
 	return &q

@@ -35,54 +35,53 @@ func (f *fitting) promote(ctx context.Context, from, to stage, last bool) error 
 	if err := s.reclimb(ctx, best); err != nil {
 		return err
 	}
-	if !from.sample {
+	if !from.sample && from.widths == nil {
 		return nil
 	}
-	if err := s.extend(ctx); err != nil {
+	if err := s.extend(ctx); err != nil || !from.sample {
 		return err
 	}
 	return f.tryRareGroups(ctx, to.data)
 }
 
-// reclimb moves every entry that matters onto the lanes' new problems, and forgets the rest. The
+// reclimb moves the entries that matter onto the lanes' new problems, and forgets the rest. The
 // former winner goes first, so that each of the others can stop once it has no hope.
 func (s *search) reclimb(ctx context.Context, former place) error {
 	type ticket struct {
-		lane    *lane
-		runs    []run
-		contest bool
+		lane   *lane
+		run    run
+		passes int
 	}
+	var tickets []ticket
 	k := former.end.k
-	tickets := []ticket{{lane: former.lane, contest: true}}
-	for _, e := range former.lane.fits[k] {
-		if s.score(place{former.lane, &e}) < s.score(former)+logMargin {
-			tickets[0].runs = append(tickets[0].runs, e.run)
+	contest := func(l *lane, k int) int { return l.problem.affordable(20*costlyPass, k, 1, 10, 60) }
+	for i, e := range former.lane.fits[k] {
+		level := s.score(place{former.lane, &e}) < s.score(former)+logMargin
+		if !e.crowded && level && (former.entry == &former.lane.fits[k][i] || former.lane.problem.passCost(k) < 4*costlyPass) {
+			tickets = append(tickets, ticket{former.lane, e.run, contest(former.lane, k)})
 		}
 	}
+	low, high := s.allowed()
 	for _, l := range s.lanes {
-		own := s.winner(func(other *lane) bool { return other == l })
-		for other, fits := range l.fits {
-			allowed := s.options.K == 0 || other == s.options.K
-			contest := allowed && own.entry != nil && (other == own.end.k || (other == k+1 && l.scale == former.lane.scale) || other == k)
-			cheap := l.problem.passCost(other) < costlyPass/4
-			if e := l.best(other); len(fits) > 0 && e != nil && (l != former.lane || other != k) && (contest || cheap || l == former.lane) {
-				tickets = append(tickets, ticket{l, []run{e.run}, contest || cheap && allowed})
+		for other := range l.fits {
+			e := l.best(other)
+			if e == nil || (l == former.lane && other == k) {
+				continue
+			}
+			rival := other == k || (other == k+1 && l == former.lane) || s.score(place{l, e}) < s.score(former)+logMargin ||
+				e == s.winner(onScale(l.scale)).entry || l.problem.passCost(other) < costlyPass/20
+			if rival && low <= other && other <= high {
+				tickets = append(tickets, ticket{l, e.run, contest(l, other)})
+			} else if l.scale == former.lane.scale && (l == former.lane || l.problem.passCost(other) < 4*costlyPass) {
+				tickets = append(tickets, ticket{l, e.run, 1})
 			}
 		}
 	}
-	for _, l := range s.lanes {
-		l.fits = [len(l.fits)][]entry{}
-	}
+	s.forget()
 	for _, t := range tickets {
-		for _, r := range t.runs {
-			passes := 2
-			if t.contest {
-				passes = t.lane.problem.affordable(20*costlyPass, r.end.k, 1, 12, 60)
-			}
-			r.end = t.lane.problem.adopted(r.end)
-			if err := s.challenge(ctx, t.lane, r, passes); err != nil {
-				return err
-			}
+		t.run.end = t.lane.problem.adopted(t.run.end)
+		if err := s.challenge(ctx, t.lane, t.run, t.passes); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -106,21 +105,21 @@ func (s *search) challenge(ctx context.Context, l *lane, r run, passes int) erro
 	return s.file(ctx, l, sound)
 }
 
-// extend looks for the components that more rows can support, for as long as it finds them.
+// extend looks for the components that more rows or finer bins can show, for as long as it finds them.
 func (s *search) extend(ctx context.Context) error {
 	for {
 		best := s.winner(anyLane)
 		if best.entry == nil {
 			return s.ladder(ctx, 1)
 		}
-		l, k := best.lane, best.end.k+1
-		if s.options.K > 0 || k > MaxComponents || l.problem.passCost(k) > 4*costlyPass {
+		l, k := best.lane, cmp.Or(s.options.K, best.end.k+1)
+		if k > MaxComponents || l.problem.passCost(k) > 4*costlyPass {
 			return nil
 		}
 		if err := s.explore(ctx, l, k, effort{starts: min(k+1, 6), finalists: 1, passes: 20}); err != nil {
 			return err
 		}
-		if s.winner(anyLane).end.k < k {
+		if s.options.K > 0 || s.winner(anyLane).end.k < k {
 			return nil
 		}
 	}

@@ -116,9 +116,7 @@ func (p proposer) splits(from parent, count int) []state {
 	var starts []state
 	for i := range count {
 		c, twin := heaviest[i%from.k], from.k
-		s := from.selected(append(indices(from.k, every), c))
-		s.weights()[c] /= 2
-		s.weights()[twin] /= 2
+		s := from.twinned(c)
 		own := indices(len(p.rows), func(row int) bool { return from.owner[row] == c })
 		if i/from.k%3 == 1 || len(own) == 0 {
 			floats.Scale(0.5, s.factor(c))
@@ -142,45 +140,6 @@ func (p proposer) splits(from parent, count int) []state {
 	return starts
 }
 
-// insertions tries newcomers against the parent, which stands still, and returns the parent with
-// each of the best. That is EM for one component, with the parent's density as its background.
-func (p proposer) insertions(ctx context.Context, from parent, tries, count int) ([]state, error) {
-	const passes = 4
-	c := p.newClimber(1)
-	c.driver.backdrop = from.logDensity
-	var newcomers []run
-	lotteries := []lottery{p.newLottery(p.rows, nil), p.newLottery(p.rows, from.oddness)}
-	for i := range tries {
-		rows := lotteries[i%2].draw(p.family.anchors(), p.random)
-		rows[0] = lotteries[i%2].at((float64(i) + 2*p.random.Float64()) / float64(tries+1))
-		if i%4 == 3 {
-			rows[0] = p.rows[(i*len(p.rows)+p.random.IntN(len(p.rows)))/tries]
-		}
-		host := from.owner[rows[0]]
-		s := from.selected([]int{host})
-		p.family.through(s.location(0), p.table, rows)
-		narrowing := math.Pow([]float64{0.3, 0.08, 0.8}[i%3], 1/math.Sqrt(float64(s.d)))
-		floats.Scale(narrowing, s.factor(0))
-		p.constrain(s)
-		r, err := c.climb(ctx, newRun(s.withBackground(1-0.2*narrowing*from.weights()[host])), goal{passes: passes, rival: noRival})
-		if err != nil {
-			return nil, err
-		}
-		if !p.collapsed(r.end, 0) && r.end.weights()[0]*p.n >= p.leastRows()-0.5 {
-			newcomers = append(newcomers, r)
-		}
-	}
-	sortRuns(newcomers)
-	var starts []state
-	var taken []state
-	for _, r := range newcomers {
-		if len(starts) < count && !slices.ContainsFunc(taken, func(s state) bool { return separation(s, 0, r.end, 0) < 1 }) {
-			starts, taken = append(starts, p.joined(from.state, r.end)), append(taken, r.end)
-		}
-	}
-	return starts, nil
-}
-
 // joined returns s and the components of more, which leave s the weight of more's background.
 func (p *Problem) joined(s, more state) state {
 	out, rest := s.newState(s.k+more.k), more.weights()[more.k]
@@ -195,6 +154,14 @@ func (p *Problem) joined(s, more state) state {
 	}
 	out.weights()[out.k] = rest * s.weights()[s.k]
 	p.constrain(out)
+	return out
+}
+
+// twinned returns s with component c's weight shared with a copy of it, which comes last.
+func (s state) twinned(c int) state {
+	out := s.selected(append(indices(s.k, every), c))
+	out.weights()[c] /= 2
+	out.weights()[s.k] /= 2
 	return out
 }
 

@@ -40,9 +40,9 @@ func (r *rounding) set(n *noise, location []float64) {
 	rate := 0.0
 	for i := range d {
 		row, width := r.precision[i*d:][:d], r.cell(i, location[i])*n.inverse[i]
-		rate = max(rate, (floats.Norm(row, 1)-row[i])*min(width*width/12, 1/row[i]))
+		rate = max(rate, math.Sqrt(max(floats.Dot(row, row)-row[i]*row[i], 0))*min(width*width/12, 1/row[i]))
 	}
-	const tolerance, mostSweeps = 1e-4, 8
+	const tolerance, mostSweeps = 1e-3, 8
 	for left := rate; left > tolerance && r.sweeps < mostSweeps; left *= rate {
 		r.sweeps++
 	}
@@ -76,7 +76,7 @@ func (r *rounding) logDensity(dst []float64, n *noise, c int, peak float64, b *b
 				}
 			}
 			kernel.Standardize(half, widths.window(b.from, b.to), 0, n.inverse[i]*root)
-			kernel.Interval(gain, shift, moved, center, half)
+			kernel.Interval(gain, shift, moved, center, half, b.column(b.spare, 5))
 			floats.AddScaled(own, 1/root, shift)
 			if sweep < r.sweeps-1 {
 				floats.ScaleTo(moved, 1/root, shift)

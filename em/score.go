@@ -18,7 +18,7 @@ type Scores struct {
 	Background []float64
 	// Score is −ln density, in the data's units.
 	Score []float64
-	// Anomaly is true if the background is the row's likely source, or if the row is further than
+	// Anomaly is true if the row came from the background with probability above 0.9, or is further than
 	// AnomalyDistance from every component.
 	Anomaly []bool
 }
@@ -104,7 +104,7 @@ type verdicts struct {
 func (v verdicts) score(i int) float64 { return -v.logSum[i] - v.jacobian.at(v.from+i) }
 
 func (v verdicts) anomaly(i int, distance float64) bool {
-	return v.background[i] > 0.5 || v.distance[i] > distance*distance/2
+	return v.background[i] > 0.9 || v.distance[i] > distance*distance/2
 }
 
 func (d *driver) judge(ctx context.Context, s state, visit func(chunk int, v verdicts)) error {

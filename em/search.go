@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // The margins of BIC by which the log scale and the background must win to be chosen.
@@ -13,12 +15,16 @@ const logMargin, backgroundMargin = 10, 6
 // patience is how many values of K past the best are tried.
 const patience = 2
 
+const mostScales = 3
+
 // A search climbs a ladder of K in several lanes at once. At each rung the lane in the lead gets a
 // full search, and the others start from its result.
 type search struct {
 	options Options
 	lanes   []*lane
-	budget  float64 // for one rung, in the units of passCost
+	budget  float64             // for one rung, in the units of passCost
+	credits [mostScales]float64 // see balance
+	piled   float64             // the weight of the piles that an answer's background must hold
 	// report is told of each rung.
 	report func(k int)
 }
@@ -36,7 +42,7 @@ func (s *search) score(at place) float64 {
 	if at.entry == nil {
 		return math.Inf(1)
 	}
-	score := at.bic() - at.credit
+	score := at.bic() - s.credits[at.lane.scale]
 	if at.lane.scale > 0 {
 		score += logMargin
 	}
@@ -65,13 +71,31 @@ func (s *search) bestOf(filter func(*lane) bool, low, high int) place {
 
 // winner is the best answer that the options allow, in the lanes that pass the filter.
 func (s *search) winner(filter func(*lane) bool) place {
+	low, high := s.allowed()
+	return s.bestOf(filter, low, high)
+}
+
+func (s *search) allowed() (low, high int) {
 	if k := s.options.K; k > 0 {
-		return s.bestOf(filter, k, k)
+		return k, k
 	}
-	return s.bestOf(filter, 1, MaxComponents)
+	return 1, MaxComponents
+}
+
+func (s *search) rebalance(ctx context.Context) error {
+	low, high := s.allowed()
+	return s.balance(ctx, low, high)
+}
+
+func (s *search) forget() {
+	for _, l := range s.lanes {
+		clear(l.fits[:])
+	}
 }
 
 func anyLane(*lane) bool { return true }
+
+func only(one *lane) func(*lane) bool { return func(l *lane) bool { return l == one } }
 
 func onScale(scale int) func(*lane) bool { return func(l *lane) bool { return l.scale == scale } }
 
@@ -93,6 +117,11 @@ func (s *search) ladder(ctx context.Context, first int) error {
 			}
 			going = true
 			if err := s.rung(ctx, scale, k); err != nil {
+				return err
+			}
+		}
+		if going && s.options.K == 0 {
+			if err := s.balance(ctx, 1, k); err != nil {
 				return err
 			}
 		}
@@ -119,77 +148,95 @@ func (s *search) random(l *lane, k, round int) *rand.Rand {
 	return rand.New(rand.NewPCG(s.options.Seed, uint64(l.problem.table.rows())<<24|uint64(k)<<16|uint64(round)))
 }
 
-func (s *search) effort(l *lane, k int, budget float64) effort {
-	p := l.problem
+func (s *search) effort(l *lane, k int) effort {
+	p, budget := l.problem, s.budget
 	starts := p.affordable(budget, k, shortRun, 4, 18)
 	return effort{starts: starts, finalists: max(2, starts/6), passes: p.affordable(budget, k, 1, 30, 120)}
 }
 
 // rung searches one K on one scale.
 func (s *search) rung(ctx context.Context, scale, k int) error {
-	lanes := slices.DeleteFunc(slices.Clone(s.lanes), func(l *lane) bool { return l.scale != scale })
+	lanes := s.peers(scale)
 	leader := lanes[0]
 	if before := s.bestOf(onScale(scale), k-1, k-1); before.entry != nil {
 		leader = before.lane
 	}
-	if err := s.explore(ctx, leader, k, s.effort(leader, k, s.budget)); err != nil {
+	if err := s.explore(ctx, leader, k, s.effort(leader, k)); err != nil {
+		return err
+	}
+	if err := s.share(ctx, leader, k); err != nil {
 		return err
 	}
 	for _, l := range lanes {
-		if l == leader {
+		if l == leader || !l.promising(k) {
 			continue
 		}
-		if err := s.follow(ctx, l, lanes, k); err != nil {
+		e := s.effort(l, k)
+		e.starts, e.finalists = (e.starts+2)/3, 1
+		if err := s.explore(ctx, l, k, e); err != nil {
+			return err
+		}
+		if err := s.share(ctx, l, k); err != nil {
 			return err
 		}
 	}
 	now := s.bestOf(onScale(scale), k, k).lane
-	if now == nil || now == leader {
+	if now == nil || now == leader || k == 1 {
 		return nil
 	}
-	if err := s.explore(ctx, now, k, s.effort(now, k, s.budget)); err != nil {
+	if err := s.explore(ctx, now, k, s.effort(now, k)); err != nil {
 		return err
 	}
-	return s.follow(ctx, leader, lanes, k)
+	return s.share(ctx, now, k)
+}
+
+func (s *search) peers(scale int) []*lane {
+	return slices.DeleteFunc(slices.Clone(s.lanes), func(l *lane) bool { return l.scale != scale })
+}
+
+// promising reports whether a lane that is not in the lead deserves a few starts of its own.
+func (l *lane) promising(k int) bool {
+	if l.reach == snugBackground {
+		return false
+	}
+	return len(l.fits[k]) == 0 || l.reach == wideBackground && (k == 1 || l.strays(k-1) >= 0.5)
+}
+
+// strays is how many rows the background holds in the best fit with k components.
+func (l *lane) strays(k int) float64 {
+	if len(l.fits[k]) == 0 {
+		return 0
+	}
+	return l.fits[k][0].end.weights()[k] * l.problem.n
 }
 
 func (s *search) explore(ctx context.Context, l *lane, k int, e effort) error {
-	starts, err := l.propose(ctx, k, e.starts, s.random(l, k, 0))
+	starts, err := l.propose(ctx, k, e.starts, s.random(l, k, e.starts))
 	if err != nil {
 		return err
 	}
 	return s.enter(ctx, l, starts, e)
 }
 
-// follow starts a lane from the others' fits, and from its own last one if its background was in use.
-func (s *search) follow(ctx context.Context, l *lane, others []*lane, k int) error {
+// share starts the other lanes of a scale from a lane's best fit, if they have not had it yet.
+func (s *search) share(ctx context.Context, from *lane, k int) error {
 	const leastStrays = 8 // for a snug background to be worth trying
-	p := l.problem
-	strays := func(e entry) float64 { return e.end.weights()[e.end.k] * p.n }
-	var starts []state
-	for _, other := range others {
-		if other == l || len(other.fits[k]) == 0 {
-			continue
-		}
-		from := other.fits[k][0]
-		if l.reach == snugBackground && strays(from) < leastStrays ||
-			other.reach == snugBackground && len(starts) > 0 {
-			continue
-		}
-		starts = append(starts, p.adopted(from.end))
+	if len(from.fits[k]) == 0 || from.fits[k][0].shared {
+		return nil
 	}
-	e := s.effort(l, k, s.budget)
-	e.finalists = 2
-	if before := l.fits[k-1]; k == 1 && l.reach != snugBackground ||
-		l.reach == wideBackground && (len(starts) == 0 || len(before) > 0 && strays(before[0]) >= 0.5) ||
-		l.reach == noBackground && len(starts) == 0 {
-		own, err := l.propose(ctx, k, (e.starts+2)/3, s.random(l, k, 1))
-		if err != nil {
+	from.fits[k][0].shared = true
+	strays, best := from.strays(k), from.fits[k][0]
+	for _, l := range s.peers(from.scale) {
+		if l == from || l.reach == snugBackground && strays < leastStrays {
+			continue
+		}
+		e := s.effort(l, k)
+		if err := s.enter(ctx, l, []state{l.problem.adopted(best.end)}, e); err != nil {
 			return err
 		}
-		starts = append(starts, own...)
+		strays = max(strays, l.strays(k))
 	}
-	return s.enter(ctx, l, starts, e)
+	return nil
 }
 
 // enter races starts, and files the outcome.
@@ -214,42 +261,66 @@ func (s *search) file(ctx context.Context, l *lane, sound []run) error {
 		most = 0.75
 	}
 	for _, r := range sound {
-		stray, err := l.problem.strayWeight(ctx, r.end)
+		piled, stray, err := l.problem.holdings(ctx, r.end)
 		if err != nil {
 			return err
 		}
-		credit, err := s.credit(ctx, l, r.end)
-		if err != nil {
-			return err
-		}
-		l.file(entry{run: r, crowded: stray > most, credit: credit})
+		l.file(entry{run: r, crowded: stray > most || piled < 0.9*s.piled})
 	}
 	return nil
 }
 
-// credit puts the scales on equal terms. A background is flat on its own scale, so outliers alone
-// would favour one. Each fit is credited with the BIC that another scale's background would save it.
-func (s *search) credit(ctx context.Context, l *lane, fitted state) (float64, error) {
-	best := 0.0
-	for _, other := range s.lanes {
-		if other.scale == l.scale || other.reach != l.reach || fitted.weights()[fitted.k]*l.problem.n < 0.1 {
-			continue
-		}
-		own, rival := l.problem, other.problem
-		d := own.newDriver(own.table, fitted.k)
-		gains, levels := make([]float64, d.chunks), rival.backgroundDensity()-own.backgroundDensity()
-		err := d.judge(ctx, fitted, func(chunk int, v verdicts) {
-			for i, share := range v.background {
-				row := v.from + i
-				gains[chunk] += v.counts.at(row) * share * (levels + rival.table.jacobian.at(row) - v.jacobian.at(row))
-			}
-		})
-		if err != nil {
-			return 0, err
-		}
-		best = max(best, 2*sum(gains))
+// balance puts the scales on equal terms. A background is flat on its own scale, so the outliers
+// alone would favour one. Each scale's best fit is refitted against an even blend of all their
+// backgrounds, and the scale is credited with the change.
+func (s *search) balance(ctx context.Context, low, high int) error {
+	const passes = 4
+	scales := s.scales()
+	if len(scales) == 1 {
+		return nil
 	}
-	return best, nil
+	s.credits = [mostScales]float64{}
+	var bests []place
+	reach := wideBackground
+	for _, scale := range scales {
+		if best := s.bestOf(onScale(scale), low, high); best.entry != nil && best.lane.reach != noBackground {
+			bests, reach = append(bests, best), min(reach, best.lane.reach)
+		}
+	}
+	for _, best := range bests {
+		c := best.lane.problem.newClimber(best.end.k)
+		c.driver.against(s.blend(reach, c.table))
+		r, err := c.climb(ctx, best.run, goal{passes: passes, rival: noRival})
+		if err != nil {
+			return err
+		}
+		common := place{&lane{scale: best.lane.scale, reach: reach, problem: best.lane.problem}, &entry{run: r}}
+		s.credits[best.lane.scale] = s.score(best) - s.score(common)
+	}
+	return nil
+}
+
+// blend is the log of the mean of every scale's background, as a density on the scale of a table.
+func (s *search) blend(reach background, on *table) series {
+	blend := make(series, on.rows())
+	var levels, densities []float64
+	var tables []*table
+	for _, l := range s.lanes {
+		if l.reach == reach {
+			levels, tables = append(levels, l.problem.backgroundDensity()), append(tables, l.problem.table)
+		}
+	}
+	for row := range blend {
+		densities = densities[:0]
+		for i, t := range tables {
+			densities = append(densities, levels[i]+t.jacobian.at(row))
+			if t.overhang != nil {
+				densities[i] -= t.overhang[row]
+			}
+		}
+		blend[row] = floats.LogSumExp(densities) - math.Log(float64(len(tables))) - on.jacobian.at(row)
+	}
+	return blend
 }
 
 // deepen searches harder at one K: with many more starts, and then by moving one component of the
@@ -262,7 +333,7 @@ func (s *search) deepen(ctx context.Context, l *lane, k int, budget float64) err
 	}
 	starts := p.affordable(budget, k, 3*shortRun, 4, 96)
 	e := effort{starts: starts, finalists: max(2, starts/4), passes: p.affordable(budget, k, 4, 40, 300)}
-	proposed, err := l.propose(ctx, k, e.starts, s.random(l, k, 2))
+	proposed, err := l.propose(ctx, k, e.starts, s.random(l, k, 0))
 	if err != nil {
 		return err
 	}
@@ -281,7 +352,7 @@ func (s *search) deepen(ctx context.Context, l *lane, k int, budget float64) err
 			break
 		}
 		reached = best.logLikelihood
-		moves, err := p.newProposer(s.random(l, k, 3+round)).moves(ctx, best.end, e.starts/2)
+		moves, err := p.newProposer(s.random(l, k, 100+round)).moves(ctx, best.end, e.starts/2)
 		if err == nil {
 			err = s.enter(ctx, l, moves, e)
 		}

@@ -3,6 +3,7 @@ package em
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -38,18 +39,29 @@ func (p *Problem) leastRows() float64 {
 // lost reports whether a component has shrunk onto a point, line or plane, and is no population.
 func (p *Problem) lost(s state) bool {
 	flat, excused := 0, 0
-	for c, weight := range s.weights()[:s.k] {
+	for c := range s.k {
+		if p.withinBin(s, c) {
+			return true
+		}
 		if !p.collapsed(s, c) && !p.withinDither(s, c) {
 			continue
 		}
 		flat++
-		// Rounding bounds the likelihood, so a large group within one step is a finding.
-		if weight >= majorWeight && p.resolved(s, c) {
+		if p.withinStep(s, c) {
 			excused++
 		}
 	}
 	noiseless := p.table.x != nil && flat == s.k && s.weights()[s.k] < 0.5 && floats.Min(s.weights()[:s.k])*p.n >= 2*p.leastRows()
 	return flat > excused && !noiseless
+}
+
+// withinBin reports whether component c is so narrow that it fits a bin's two points, not its rows.
+func (p *Problem) withinBin(s state, c int) bool {
+	if p.bins == nil {
+		return false
+	}
+	above, _ := slices.BinarySearch(p.table.values[0], s.location(c)[0])
+	return s.factor(c)[0] < 0.35*min(p.bins[max(above-1, 0)], p.bins[min(above, len(p.bins)-1)])
 }
 
 // withinDither reports whether component c is no wider than one dithered value.
@@ -63,15 +75,16 @@ func (p *Problem) withinDither(s state, c int) bool {
 	return false
 }
 
-// resolved reports whether component c is held up, if at all, only by rounding.
-func (p *Problem) resolved(s state, c int) bool {
+// withinStep reports whether a collapsed component is a major one that only the rounding holds up.
+// The likelihood is then bounded, and a large group within one step is a finding.
+func (p *Problem) withinStep(s state, c int) bool {
 	for i := range s.d {
 		row := s.factor(c).row(i)
 		if row[i] <= 2*max(p.floors[i], math.Sqrt(thinnest)*floats.Norm(row, 2)) {
 			return false
 		}
 	}
-	return true
+	return s.weights()[c] >= majorWeight
 }
 
 // sound reports whether every component of s is a population.
@@ -91,31 +104,57 @@ func (p *Problem) sound(ctx context.Context, s state, by standard) (bool, error)
 	return !piled, err
 }
 
+// population judges component c by its size and shape.
 func (p *Problem) population(s state, c int, by standard) bool {
 	weight, least := s.weights()[c], p.leastRows()
-	count := weight * p.n
+	count, major := weight*p.n, weight >= majorWeight
 	switch {
 	case count < least-0.01:
 		return false
+	case by.choosingK && by.outliers && !major && p.compactness(s, c) < 0.1:
+		return false // a background in disguise
 	case count >= 5*(least+1):
 		return true
+	case by.choosingK:
+		return p.group(s, c, by)
 	}
-	apart := p.apart(s, c)
-	if !by.choosingK {
-		return !p.thinnerThan(s, c, thinShare) || apart || (weight >= majorWeight && count >= 2*least)
-	}
-	if weight >= majorWeight {
-		return count >= 2*least && (apart || p.table.x != nil || !p.thinnerThan(s, c, math.Sqrt(thinShare))) ||
-			apart && count >= least+0.9 && !p.thinnerThan(s, c, thinShare)
-	}
-	if !apart || count < least+0.9 || (count < 2*least+0.9 && p.thinnerThan(s, c, thinShare)) {
+	return !p.thinnerThan(s, c, thinShare) || p.distance(s, c) >= apartDistance || (major && count >= 2*least)
+}
+
+// group reports whether a handful of rows is evidence enough to raise K. The fewer they are, the
+// further they must stand from the rest, and the closer together.
+func (p *Problem) group(s state, c int, by standard) bool {
+	weight, least := s.weights()[c], p.leastRows()
+	count, major := math.Round(weight*p.n), weight >= majorWeight
+	distance := p.distance(s, c)
+	switch {
+	case distance < apartDistance:
+		return major && count > 2*least && !s.narrowest(c)
+	case count <= least, count <= 2*least && p.thinnerThan(s, c, thinShare):
 		return false
+	case major:
+		return count > 2*least || distance >= 2*apartDistance
+	case !by.outliers:
+		return true
+	case weight >= rareWeight:
+		return p.compactness(s, c) >= 1
+	case count > 3*least:
+		return p.compactness(s, c) >= 3
 	}
-	needed := 1.0
-	if weight < rareWeight {
-		needed = 3
+	return p.compactness(s, c) >= 5
+}
+
+// narrowest reports whether component c is, in some column, far narrower than another component.
+func (s state) narrowest(c int) bool {
+	const ratio = 2.5
+	for other := range s.k {
+		for i := range s.d {
+			if s.factor(other).diagonal(i) > ratio*s.factor(c).diagonal(i) {
+				return true
+			}
+		}
 	}
-	return !by.outliers || p.compactness(s, c) >= needed
+	return false
 }
 
 // thinnerThan reports whether, in some direction, component c has less than that share of the
@@ -136,13 +175,13 @@ func (p *Problem) thinnerThan(s state, c int, share float64) bool {
 	return !cholesky(difference, s.d, func(int) float64 { return 0 })
 }
 
-// apart reports whether component c's mean is far from every other component. Curves cross, so
-// one never stands apart from another.
-func (p *Problem) apart(s state, c int) bool {
-	if p.table.x != nil {
-		return s.k == 1
+// distance is how many sds component c's mean lies from the nearest other component, beyond what is
+// usual in that many columns. Curves cross, so theirs is 0.
+func (p *Problem) distance(s state, c int) float64 {
+	if p.table.x != nil && s.k > 1 {
+		return 0
 	}
-	white := make([]float64, s.d)
+	nearest, white := math.Inf(1), make([]float64, s.d)
 	for other := range s.k {
 		if other == c {
 			continue
@@ -151,11 +190,9 @@ func (p *Problem) apart(s state, c int) bool {
 			row := s.factor(other).row(i)
 			white[i] = (s.location(c)[i] - s.location(other)[i] - floats.Dot(row[:i], white[:i])) / row[i]
 		}
-		if floats.Norm(white, 2) < apartDistance+math.Sqrt(float64(s.d))-1 {
-			return false
-		}
+		nearest = min(nearest, floats.Norm(white, 2)+1-math.Sqrt(float64(s.d)))
 	}
-	return true
+	return nearest
 }
 
 // compactness is by how much, in nats a row and column, component c beats a flat density over the range.

@@ -116,19 +116,35 @@ func (b bulk) relate(column int, on []int) relation {
 // collinearShare is the share of a column's sd below which what is left of it is printing error.
 const collinearShare = 1e-5
 
-// holds reports whether every row obeys the relation, up to a share of the column's sd.
-func (r relation) holds(values [][]float64, sd float64) bool {
-	for row, actual := range values[r.column] {
-		predicted, size := 0.0, 0.0
-		for i, j := range r.on {
-			term := r.slopes[i] * ((values[j][row] - r.means[i]) / r.units[i]) * r.unit
-			predicted, size = predicted+term, size+math.Abs(term)
-		}
-		if !(math.Abs(actual-r.mean-predicted) <= collinearShare*(10*sd+size)) {
+// holds reports whether every row obeys the relation up to printing error. Tight clusters far apart
+// also lie near a line, but what is left of them is as large as their own width.
+func (r relation) holds(values [][]float64, b bulk, sd float64) bool {
+	for row := range values[r.column] {
+		if left, size := r.residual(values, row); !(left <= collinearShare*(10*sd+size)) {
 			return false
 		}
 	}
-	return true
+	typical := 0.0
+	for row := range b.counts {
+		left, _ := r.residual(b.values, row)
+		typical += left / float64(len(b.counts))
+	}
+	distinct := tallyColumn(b.values[r.column], nil).Columns[0]
+	span, finest := max(len(distinct)/10, 1), sd
+	for i, v := range distinct[min(span, len(distinct)):] {
+		finest = min(finest, v-distinct[i])
+	}
+	return typical <= max(0.01*finest, thinnest*sd)
+}
+
+// residual returns how far a row is from the relation, and the size of the terms.
+func (r relation) residual(values [][]float64, row int) (left, size float64) {
+	left = values[r.column][row] - r.mean
+	for i, j := range r.on {
+		term := r.slopes[i] * ((values[j][row] - r.means[i]) / r.units[i]) * r.unit
+		left, size = left-term, size+math.Abs(term)
+	}
+	return math.Abs(left), size
 }
 
 // fill sets the dropped column's entries in a component from the kept ones.
@@ -154,7 +170,7 @@ func redundant(t *table, b bulk) []Dropped {
 			dropped = append(dropped, Dropped{Column: j})
 		// Any column is a linear function of as many others as there are rows.
 		case len(kept) > 0 && len(b.counts) > len(t.values) && joint.diagonal(j) <= collinearShare*sd &&
-			b.relate(j, kept).holds(t.values, sd):
+			b.relate(j, kept).holds(t.values, b, sd):
 			dropped = append(dropped, Dropped{Column: j, Collinear: true})
 		default:
 			kept = append(kept, j)

@@ -135,7 +135,7 @@ func (p *Problem) faults(s state) []Fault {
 	for c, weight := range s.weights()[:s.k] {
 		if weight <= max(leastCount/p.n, leastWeight) {
 			faults = append(faults, Fault{Component: c, Kind: Emptied})
-		} else if p.collapsed(s, c) {
+		} else if p.collapsed(s, c) && !p.withinStep(s, c) {
 			faults = append(faults, Fault{Component: c, Kind: Collapsed})
 		}
 	}

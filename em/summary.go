@@ -16,12 +16,12 @@ type binner struct {
 	tally      Data
 	cumulative []float64 // the count before each value
 	heaviest   float64
-	out        Data
+	out        stage
 }
 
 // binned returns about 3·bins weighted values.
-func binned(tally Data, bins int) Data {
-	b := binner{tally: tally, heaviest: tally.total() / float64(bins), out: Data{Columns: make([][]float64, 1)}}
+func binned(tally Data, bins int) stage {
+	b := binner{tally: tally, heaviest: tally.total() / float64(bins), out: stage{data: Data{Columns: make([][]float64, 1)}}}
 	if tally.Counts != nil {
 		b.cumulative = make([]float64, tally.rows()+1)
 		floats.CumSum(b.cumulative[1:], tally.Counts)
@@ -37,36 +37,58 @@ func (b *binner) count(from, to int) float64 {
 	return b.cumulative[to] - b.cumulative[from]
 }
 
-func (b *binner) emit(value, count float64) {
-	b.out.Columns[0], b.out.Counts = append(b.out.Columns[0], value), append(b.out.Counts, count)
+func (b *binner) emit(value, count, width float64) {
+	data := &b.out.data
+	data.Columns[0], data.Counts = append(data.Columns[0], value), append(data.Counts, count)
+	b.out.widths = append(b.out.widths, width)
 }
 
 func (b *binner) divide(from, to int) {
 	values := b.tally.Columns[0]
 	if to-from <= 2 {
 		for i := from; i < to; i++ {
-			b.emit(values[i], b.tally.count(i))
+			b.emit(values[i], b.tally.count(i), 0)
 		}
 		return
 	}
 	low, high, count := values[from], values[to-1], b.count(from, to)
-	cuts := [5]int{from, 0, 0, 0, to}
-	// A bin of positive values must also be narrow on the log scale.
-	even := count <= b.heaviest && !(values[0] >= 0 && high > 2*low)
-	for q := 1; q <= 4; q++ {
-		if q < 4 {
-			place, _ := slices.BinarySearch(values[from:to], low+(high-low)*float64(q)/4)
-			cuts[q] = from + place
+	var counts [parts]float64
+	middle, start := from, from
+	for i := range counts {
+		end := to
+		if i < parts-1 {
+			place, _ := slices.BinarySearch(values[start:to], low+(high-low)*float64(i+1)/parts)
+			end = start + place
 		}
-		even = even && math.Abs(b.count(cuts[q-1], cuts[q])-count/4) <= count/8+1.5*math.Sqrt(count)
+		counts[i], start = b.count(start, end), end
+		if i == parts/2-1 {
+			middle = min(max(end, from+1), to-1)
+		}
 	}
-	if even {
+	// A bin must also be narrow on the log scale, and no whole cluster.
+	wide := values[0] >= 0 && high > 2*low
+	alone := (from == 0 || low-values[from-1] > high-low) && (to == len(values) || values[to]-high > high-low)
+	if count <= b.heaviest && !wide && !alone && smooth(counts) {
 		b.quadrature(from, to)
 		return
 	}
-	middle := min(max(cuts[2], from+1), to-1)
 	b.divide(from, middle)
 	b.divide(middle, to)
+}
+
+// parts is how finely a bin is inspected.
+const parts = 16
+
+// smooth reports whether the counts in a bin's parts lie on a gentle slope, up to chance.
+func smooth(counts [parts]float64) bool {
+	left, right := sum(counts[:parts/2]), sum(counts[parts/2:])
+	mean, slope := (left+right)/parts, (right-left)/(parts*parts/4)
+	for i, count := range counts {
+		if math.Abs(count-mean-slope*(float64(i)-(parts-1)/2.0)) > mean/20+3.5*math.Sqrt(mean)+2 {
+			return false
+		}
+	}
+	return math.Abs(right-left) <= (left+right)/4+2*math.Sqrt(left+right)
 }
 
 func (b *binner) quadrature(from, to int) {
@@ -82,11 +104,11 @@ func (b *binner) quadrature(from, to int) {
 	tilt := (m3/count - 3*mean*variance - mean*mean*mean) / (2 * variance)
 	reach := math.Sqrt(tilt*tilt + variance)
 	if !(reach > math.Abs(tilt)) {
-		b.emit(low+width*(0.5+mean), count)
+		b.emit(low+width*(0.5+mean), count, width)
 		return
 	}
 	for _, side := range []float64{-1, 1} {
-		b.emit(low+width*min(max(0.5+mean+tilt+side*reach, 0), 1), count*(reach-side*tilt)/(2*reach))
+		b.emit(low+width*min(max(0.5+mean+tilt+side*reach, 0), 1), count*(reach-side*tilt)/(2*reach), width)
 	}
 }
 

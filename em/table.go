@@ -31,6 +31,9 @@ type table struct {
 	counts series
 	// jacobian turns a log-density on the fitted scale into one in the data's units.
 	jacobian series
+	// overhang is, in logs, how far the row's cell exceeds the part of it that the background covers.
+	// It is nil but for rounded zeros on the log scale, whose cells have no lower end.
+	overhang series
 }
 
 func (t *table) rows() int { return len(t.values[0]) }
@@ -97,6 +100,14 @@ func (t *table) logColumn(raw []float64, step float64) (values []float64, half s
 			}
 		}
 	})
+	for i, reach := range half {
+		if reach == zeroReach {
+			if t.overhang == nil {
+				t.overhang = make(series, len(raw))
+			}
+			t.overhang[i] += math.Log(2 * zeroReach)
+		}
+	}
 	return values, half
 }
 
@@ -145,7 +156,7 @@ type block struct {
 	spare       []float64
 }
 
-const spareColumns = 5
+const spareColumns = 6
 
 func newBlock(k, d int, rounded bool) *block {
 	matrix := func(columns int) []float64 { return make([]float64, columns*kernel.Block) }

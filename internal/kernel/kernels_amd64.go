@@ -20,7 +20,7 @@ func momentsAVX2(w []float64, z []float64) (s0 float64, s1 float64, s2 float64)
 func crossAVX2(w []float64, x []float64, a []float64, b []float64, c []float64, d []float64) (sa float64, sb float64, sc float64, sd float64)
 
 //go:noescape
-func intervalAVX2(gain []float64, shift []float64, variance []float64, center []float64, half []float64)
+func intervalAVX2(gain []float64, shift []float64, variance []float64, center []float64, half []float64, scratch []float64)
 
 //go:noescape
 func polyBasisAVX2(cols *float64, t *float64, nodes []float64, scales []float64, rows int)

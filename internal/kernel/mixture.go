@@ -111,11 +111,21 @@ func softmaxGo(top, p []float64, k int, counts, total []float64) {
 	}
 }
 
+// expOrZero is e^x for x ≤ 0, as 2^n times a Taylor series in x − n·ln 2. Sparing the special cases
+// makes it several times as fast as math.Exp.
 func expOrZero(x float64) float64 {
+	const ln2High = 0x1.62e42feep-1 // n times this is exact
 	if x < negligible {
 		return 0
 	}
-	return math.Exp(x)
+	n := int64(x*math.Log2E - 0.5)
+	r := x - float64(n)*ln2High - float64(n)*(math.Ln2-ln2High)
+	r2 := r * r
+	r4 := r2 * r2
+	low := r + r2*(1.0/2+r*(1.0/6))
+	middle := 1.0/24 + r*(1.0/120) + r2*(1.0/720+r*(1.0/5040))
+	high := 1.0/40320 + r*(1.0/362880) + r2*(1.0/3628800+r*(1.0/39916800)) + r4*(1.0/479001600)
+	return (1 + (low + r4*(middle+r4*high))) * math.Float64frombits(uint64(n+1023)<<52)
 }
 
 // Moments returns Σw, Σwz and Σwz².
@@ -162,9 +172,10 @@ func crossGo(w, x, a, b, c, d []float64) (sa, sb, sc, sd float64) {
 
 // Interval describes a standard normal restricted to center ± half. Its mean is center + shift, and
 // gain is the log of its mean density over the interval, less the log density at its mean.
-func Interval(gain, shift, variance, center, half []float64) {
+// Scratch is as long as gain.
+func Interval(gain, shift, variance, center, half, scratch []float64) {
 	n := len(gain)
-	interval(gain, shift[:n], variance[:n], center[:n], half[:n])
+	interval(gain, shift[:n], variance[:n], center[:n], half[:n], scratch[:n])
 }
 
 func intervalGo(gain, shift, variance, center, half []float64) {

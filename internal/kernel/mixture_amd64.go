@@ -40,9 +40,9 @@ func cross(w, x, a, b, c, d []float64) (sa, sb, sc, sd float64) {
 	return crossGo(w, x, a, b, c, d)
 }
 
-func interval(gain, shift, variance, center, half []float64) {
+func interval(gain, shift, variance, center, half, scratch []float64) {
 	if vectorized {
-		intervalAVX2(gain, shift, variance, center, half)
+		intervalAVX2(gain, shift, variance, center, half, scratch)
 		return
 	}
 	intervalGo(gain, shift, variance, center, half)

@@ -22,6 +22,6 @@ func cross(w, x, a, b, c, d []float64) (sa, sb, sc, sd float64) {
 	return crossGo(w, x, a, b, c, d)
 }
 
-func interval(gain, shift, variance, center, half []float64) {
+func interval(gain, shift, variance, center, half, _ []float64) {
 	intervalGo(gain, shift, variance, center, half)
 }

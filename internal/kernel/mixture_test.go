@@ -77,6 +77,14 @@ func TestSoftmaxMatchesPortable(t *testing.T) {
 	})
 }
 
+func TestPortableExpMatchesMath(t *testing.T) {
+	for x := 0.0; x > negligible; x -= 0.0137 {
+		if got := expOrZero(x); !scalar.EqualWithinRel(got, math.Exp(x), 1e-15) {
+			t.Fatalf("e^%v is %v, want %v", x, got, math.Exp(x))
+		}
+	}
+}
+
 func TestSumsMatchPortable(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n, d := drawRows(t), rapid.IntRange(1, 6).Draw(t, "columns")
@@ -101,7 +109,7 @@ func TestIntervalMatchesPortable(t *testing.T) {
 		n := drawRows(t)
 		center, half := drawValues(t, n, -40, 40), drawValues(t, n, 1e-3, 50)
 		got, want := make([]float64, 3*n), make([]float64, 3*n)
-		Interval(got[:n], got[n:], got[2*n:], center, half)
+		Interval(got[:n], got[n:], got[2*n:], center, half, make([]float64, n))
 		intervalGo(want[:n], want[n:], want[2*n:], center, half)
 		wantClose(t, got, want, 1e-8)
 	})
@@ -121,7 +129,7 @@ func TestIntervalMatchesQuadrature(t *testing.T) {
 				math.Log(moment(0)/(2*width)) + shift*(center+shift/2), shift, moment(2)/moment(0) - shift*shift,
 			}
 			got := make([]float64, 3)
-			Interval(got[:1], got[1:], got[2:], []float64{center}, []float64{half})
+			Interval(got[:1], got[1:], got[2:], []float64{center}, []float64{half}, []float64{0})
 			wantClose(t, got, want, 1e-7)
 		}
 	}
@@ -131,10 +139,33 @@ func TestIntervalIsFiniteInFarTails(t *testing.T) {
 	for _, center := range []float64{0, 1e3, -1e9, far} {
 		for _, half := range []float64{0, 1, 1e9, far} {
 			got := make([]float64, 3)
-			Interval(got[:1], got[1:], got[2:], []float64{center}, []float64{half})
+			Interval(got[:1], got[1:], got[2:], []float64{center}, []float64{half}, []float64{0})
 			if sum := got[0] + got[1] + got[2]; math.IsNaN(sum) || math.IsInf(sum, 0) {
 				t.Errorf("%g ± %g gives %v", center, half, got)
 			}
 		}
+	}
+}
+
+func BenchmarkMixtureKernels(b *testing.B) {
+	const d = 8
+	z, p, out := make([]float64, d*Block), make([]float64, d*Block), make([]float64, 4*Block)
+	for i := range z {
+		z[i] = 3 * math.Sin(float64(i))
+	}
+	ones, dst := slices.Repeat([]float64{1}, Block), out[:Block]
+	for name, run := range map[string]func(){
+		"Standardize": func() { Standardize(dst, z, 1, 2) },
+		"LogNormal":   func() { LogNormal(dst, z, d, ones, 0) },
+		"Softmax":     func() { copy(p, z); Softmax(dst, p, d, ones, out[Block:]) },
+		"Moments":     func() { Moments(ones, z) },
+		"Cross":       func() { Cross(out[:d], ones, z, z) },
+		"Interval":    func() { Interval(dst, out[Block:], out[2*Block:], z, ones, out[3*Block:]) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				run()
+			}
+		})
 	}
 }

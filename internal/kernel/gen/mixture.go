@@ -137,37 +137,54 @@ func cross() {
 	finish()
 }
 
-// interval follows intervalGo line by line, with the two ends of the interval as one vec.
+// interval follows intervalGo. Each special function has a loop of its own, so that four registers
+// can share its latency, and waits in an output slice for its turn.
 func interval() {
-	function("interval", "(gain, shift, variance, center, half []float64)")
+	function("interval", "(gain, shift, variance, center, half, scratch []float64)")
 	gain, shift, variance := sliceParam("gain"), sliceParam("shift"), sliceParam("variance")
-	center, half := sliceParam("center"), sliceParam("half")
+	center, half, scratch := sliceParam("center"), sliceParam("half"), sliceParam("scratch")
+	abs := func(v vec) vec { return v.update(VANDPD, bits(signBit-1)) }
+	reflected := func(rows span) (s, h vec) {
+		return abs(rows.load(center)), rows.load(half).update(VMAXPD, constant(narrowest))
+	}
+	eachSpan("gain", 2, func(rows span) {
+		s, h := reflected(rows)
+		tails := mills(append(abs(apply(VSUBPD, s, h)), apply(VADDPD, s, h)...))
+		rows.store(gain, tails[:rows.width])
+		rows.store(shift, tails[rows.width:])
+	})
+	eachSpan("gain", 2, func(rows span) {
+		s, h := reflected(rows)
+		a, b := apply(VSUBPD, s, h), s.update(VADDPD, h)
+		dropB := h.update(VADDPD, h).update(VMINPD, b).update(VMULPD, apply(VMAXPD, a, constant(0)).update(VADDPD, b))
+		dropA := a.update(VMINPD, constant(0)).update(VMULPD, a)
+		at := exp(append(dropA, dropB...).update(VMULPD, constant(-0.5)))
+		rows.store(variance, at[:rows.width])
+		rows.store(scratch, at[rows.width:])
+	})
 	eachSpan("gain", 1, func(rows span) {
-		s := rows.load(center).update(VANDPD, bits(signBit-1))
-		h := rows.load(half).update(VMAXPD, constant(narrowest))
-		a, b, width := apply(VSUBPD, s, h), apply(VADDPD, s, h), apply(VADDPD, h, h)
-		near, below := apply(VMAXPD, a, constant(0)), apply(VMINPD, a, constant(0))
-		drops := append(below.update(VMULPD, below), apply(VMINPD, width, b).update(VMULPD, apply(VADDPD, b, near))...)
-		at := exp(drops.update(VMULPD, constant(-0.5)))
-		atA, atB := at[:1], at[1:]
-		tails := mills(append(apply(VANDPD, a, bits(signBit-1)), b.copies(1)...)).update(VMULPD, at)
-
-		mass := tails[:1]
+		s, h := reflected(rows)
+		a, b, atA, atB := apply(VSUBPD, s, h), apply(VADDPD, s, h), rows.load(variance), rows.load(scratch)
+		near := apply(VMAXPD, a, constant(0))
+		mass := apply(VMULPD, atA, rows.operand(gain))
 		rest := constant(math.Sqrt2*math.SqrtPi).copies(1).update(VSUBPD, mass)
 		VBLENDVPD(apply(compare(less), a, constant(0))[0], rest[0], mass[0], mass[0])
-		mass.update(VSUBPD, tails[1:])
+		mass.fused(VFNMADD231PD, atB, rows.operand(shift))
+		rows.store(scratch, apply(VDIVPD, mass, apply(VADDPD, h, h)))
 
-		first := apply(VSUBPD, atA, atB).update(VDIVPD, mass)
-		second := a.update(VMULPD, atA).fused(VFNMADD231PD, b, atB).update(VDIVPD, mass).update(VADDPD, constant(1))
+		inverse := constant(1).copies(1).update(VDIVPD, mass)
+		first := apply(VSUBPD, atA, atB).update(VMULPD, inverse)
+		second := a.update(VMULPD, atA).fused(VFNMADD231PD, b, atB).fused(VFMADD213PD, inverse, constant(1))
 		second.fused(VFNMADD231PD, first, first).update(VMAXPD, constant(0))
 		rows.store(variance, second.update(VMINPD, apply(VMULPD, h, h)).update(VMINPD, constant(1)))
 
 		inward := apply(VSUBPD, s, first).update(VMAXPD, constant(0)).update(VMINPD, h)
 		rows.store(shift, rows.load(center).update(VANDNPD, bits(signBit)).update(VXORPD, inward))
-
 		mean := s.update(VSUBPD, inward)
-		squares := apply(VSUBPD, mean, near).update(VMULPD, apply(VADDPD, mean, near))
-		rows.store(gain, log(mass.update(VDIVPD, width)).fused(VFMADD231PD, squares, constant(0.5)))
+		rows.store(gain, apply(VSUBPD, mean, near).update(VMULPD, apply(VADDPD, mean, near)).update(VMULPD, constant(0.5)))
+	})
+	eachSpan("gain", 4, func(rows span) {
+		rows.store(gain, log(rows.load(scratch)).update(VADDPD, rows.operand(gain)))
 	})
 	finish()
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	. "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -88,7 +89,16 @@ func broadcast(from Op) vec {
 	return vec{v}
 }
 
-func scalarParam(name string) vec { return broadcast(Load(Param(name), XMM())) }
+// scalarParam reads straight from the frame: Load would use an SSE move, which is slow amid AVX.
+func scalarParam(name string) vec { return broadcast(addressOf(Param(name))) }
+
+func addressOf(c gotypes.Component) Mem {
+	resolved, err := c.Resolve()
+	if err != nil {
+		panic(err)
+	}
+	return resolved.Addr
+}
 
 func sliceParam(name string) reg.Register { return Load(Param(name).Base(), GP64()) }
 
@@ -107,11 +117,7 @@ func returnSum(v vec, index int) {
 	VEXTRACTF128(U8(1), v[0], high)
 	VADDPD(high, low, low)
 	VHADDPD(low, low, low)
-	result, err := ReturnIndex(index).Resolve()
-	if err != nil {
-		panic(err)
-	}
-	VMOVSD(low, result.Addr)
+	VMOVSD(low, addressOf(ReturnIndex(index)))
 }
 
 func finish() {

@@ -1,0 +1,91 @@
+package em
+
+import (
+	"context"
+	"slices"
+)
+
+// setPilesAside keeps piles from steering the search. A pile outside of the populations either
+// stretches a component, or gives the background a weight that its flat density spreads over all
+// other rows, which narrows the components and calls for more.
+func (f *fitting) setPilesAside(ctx context.Context, at stage) error {
+	const largeCount, largeWeight = 50, 0.03
+	s := f.search
+	best := s.winner(anyLane)
+	if best.entry == nil || f.options.Background == Off {
+		return nil
+	}
+	piles, err := best.lane.problem.piles(ctx, best.end)
+	count := 0.0
+	for _, pile := range piles {
+		count += pile.Count
+	}
+	if err != nil || count == 0 {
+		return err
+	}
+	if count >= min(largeCount, largeWeight*f.base.n) {
+		return f.searchAround(ctx, at, piles)
+	}
+	// Small piles need only rule out the snug box.
+	if wide := s.winner(func(l *lane) bool { return l.reach == wideBackground }); wide.entry != nil {
+		piled, stray, err := wide.lane.problem.holdings(ctx, wide.end)
+		if piled > stray/2 && piled*f.base.n > count/2 {
+			s.lanes = slices.DeleteFunc(s.lanes, func(l *lane) bool { return l.reach == snugBackground })
+		}
+		return err
+	}
+	return nil
+}
+
+// searchAround searches the data without its piles. If any lies outside of the fit, that search's
+// scale and fits replace the first's, under a background wide enough to hold them and stay thin.
+func (f *fitting) searchAround(ctx context.Context, at stage, piles []Pile) error {
+	const outsideDistance = 3
+	isPile := func(v float64) bool {
+		return slices.ContainsFunc(piles, func(pile Pile) bool { return pile.Values[0] == v })
+	}
+	values := at.data.Columns[0]
+	rest := indices(len(values), func(i int) bool { return !isPile(values[i]) })
+	if len(rest) < 2*leastPile {
+		return nil
+	}
+	bare := *f.plan
+	bare.watched = nil
+	around := bare.newSearch(rungBudget)
+	bare.load(around, stage{data: at.data.pick(rest), widths: pick(at.widths, rest)})
+	err := around.ladder(ctx, 1)
+	if err == nil {
+		err = around.rebalance(ctx)
+	}
+	found := around.winner(anyLane)
+	if err != nil || found.entry == nil {
+		return err
+	}
+	heaps := f.watched.pick(indices(f.watched.rows(), func(i int) bool { return isPile(f.watched.Columns[0][i]) }))
+	without := found.lane.problem.export(found.end)
+	without.AnomalyDistance = outsideDistance
+	outside, _, err := without.Anomalies(ctx, heaps, 0)
+	if err != nil || outside == 0 {
+		return err
+	}
+	s, l := f.search, &lane{scale: found.lane.scale, reach: wideBackground, standard: found.lane.standard}
+	s.lanes, s.piled = []*lane{l}, float64(outside)/f.base.n
+	f.stretch, f.logGain = background(max(20, 500*s.piled)), around.logGain()
+	f.load(s, at)
+	for k := range l.fits {
+		var starts []state
+		for _, other := range around.peers(l.scale) {
+			if e := other.best(k); e != nil {
+				starts = append(starts, e.end.withBackground(s.piled+(1-s.piled)*e.end.weights()[k]))
+			}
+		}
+		if err := s.enter(ctx, l, starts, effort{finalists: len(starts), passes: 40}); err != nil {
+			return err
+		}
+	}
+	if s.winner(anyLane).entry == nil {
+		s.piled = 0
+		return s.ladder(ctx, 1)
+	}
+	return nil
+}
