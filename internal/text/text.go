@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 )
 
 // Undefined stands for a number that has no value.
@@ -20,11 +21,16 @@ func Clean(s string) string {
 		switch {
 		case unicode.IsSpace(r):
 			return ' '
-		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
+		case Active(r):
 			return unicode.ReplacementChar
 		}
 		return r
 	}, s)
+}
+
+// Active reports whether a terminal would act on r rather than show it.
+func Active(r rune) bool {
+	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r)
 }
 
 // Count writes n with thousands separators.
@@ -138,3 +144,14 @@ func AlignPoints(numbers []string) []string {
 	}
 	return aligned
 }
+
+// Sentence gives a phrase a capital and a full stop, unless it starts with a flag or a file's name.
+func Sentence(phrase string) string {
+	if first, _, _ := strings.Cut(phrase, " "); first != "" && !strings.ContainsAny(first, "-.:,/") && len(first) > 1 && first[0] < 0x80 {
+		phrase = strings.ToUpper(phrase[:1]) + phrase[1:]
+	}
+	return strings.TrimSuffix(phrase, ".") + "."
+}
+
+// Join lists words as "a, b and c".
+func Join(words []string) string { return english.WordSeries(words, "and") }

@@ -1,0 +1,4 @@
+package model
+
+// Lessons lists the tours.
+var Lessons []*Lesson

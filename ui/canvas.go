@@ -1,0 +1,199 @@
+package ui
+
+import (
+	"math"
+
+	grid "github.com/NimbleMarkets/ntcharts/canvas"
+	"github.com/NimbleMarkets/ntcharts/canvas/graph"
+	"github.com/NimbleMarkets/ntcharts/canvas/runes"
+	"github.com/muesli/termenv"
+
+	"github.com/likely/likely/internal/figure"
+	"github.com/likely/likely/internal/text"
+)
+
+// A cell is 2 braille dots wide and 4 high.
+const dotsAcross, dotsDown = 2, 4
+
+const asciiDash = '~'
+
+// brailleDots holds the pattern of each single dot, by column and row.
+var brailleDots = func() (patterns [dotsAcross][dotsDown]rune) {
+	for x := range patterns {
+		for y := range patterns[x] {
+			one := runes.NewPatternDotsGrid(dotsAcross, dotsDown)
+			one.Set(x, y)
+			patterns[x][y] = one.BraillePatterns()[0][0] - runes.BrailleBlockOffset
+		}
+	}
+	return patterns
+}()
+
+// canvas draws a chart's layers in a block of cells. It clips everything, as ntcharts does not.
+type canvas struct {
+	*Frame
+	rect
+	chart *figure.Chart
+}
+
+func (c canvas) draw() {
+	c.bands()
+	if c.chart.Bars != nil {
+		c.bars()
+	}
+	// Few points are drawn bold and over the lines; many are drawn as fine dots under them.
+	crowded := len(c.chart.Cloud) > c.width*c.height/5
+	c.errorBars(crowded)
+	if crowded {
+		c.cloud()
+	}
+	for _, line := range c.chart.Lines {
+		c.line(line)
+	}
+	for _, dot := range c.chart.Cloud {
+		if !crowded || !c.inView(dot.XY) {
+			c.mark(dot)
+		}
+	}
+	for _, dot := range c.chart.Marks {
+		c.mark(dot)
+	}
+}
+
+func (c canvas) inView(p figure.XY) bool { return c.chart.X.Holds(p.X) && c.chart.Y.Holds(p.Y) }
+
+// shareOf places a point in the unit square, from the top left.
+func (c canvas) shareOf(p figure.XY) figure.XY {
+	return figure.XY{X: c.chart.X.Share(p.X), Y: 1 - c.chart.Y.Share(p.Y)}
+}
+
+// dotAt is the dot at a place in the unit square, or the nearest one.
+func (c canvas) dotAt(share figure.XY) grid.Point {
+	index := func(share float64, dots int) int { return int(min(max(share*float64(dots), 0), float64(dots-1))) }
+	return grid.Point{X: index(share.X, c.width*dotsAcross), Y: index(share.Y, c.height*dotsDown)}
+}
+
+func (c canvas) cellOf(p figure.XY) (x, y int) {
+	dot := c.dotAt(c.shareOf(p))
+	return c.x + dot.X/dotsAcross, c.y + dot.Y/dotsDown
+}
+
+func (c canvas) setDot(dot grid.Point, i ink, loose bool) {
+	target := c.at(c.x+dot.X/dotsAcross, c.y+dot.Y/dotsDown)
+	if !runes.IsBraillePattern(target.glyph) || target.loose != loose {
+		target.glyph = runes.BrailleBlockOffset
+	}
+	target.glyph, target.ink, target.loose = target.glyph|brailleDots[dot.X%dotsAcross][dot.Y%dotsDown], i, loose
+}
+
+func (c canvas) cloud() {
+	for _, dot := range c.chart.Cloud {
+		switch {
+		case !c.inView(dot.XY):
+		case c.terminal.ASCII || dot.Pen >= 0 && c.terminal.Colours == termenv.Ascii:
+			c.mark(dot)
+		case dot.Pen == figure.Data:
+			c.setDot(c.dotAt(c.shareOf(dot.XY)), dim, true)
+		default:
+			c.setDot(c.dotAt(c.shareOf(dot.XY)), inkOf(dot.Pen), true)
+		}
+	}
+}
+
+// mark draws a point or a label in a cell of its own. One out of view points the way from the edge.
+func (c canvas) mark(dot figure.Dot) {
+	if math.IsNaN(dot.X) || math.IsNaN(dot.Y) {
+		return
+	}
+	x, y := c.cellOf(dot.XY)
+	glyph, i := glyphOf(dot.Pen), inkOf(dot.Pen)
+	switch {
+	case dot.X < c.chart.X.Min:
+		glyph = '◂'
+	case dot.X > c.chart.X.Max:
+		glyph = '▸'
+	case dot.Y > c.chart.Y.Max:
+		glyph = '▴'
+	case dot.Y < c.chart.Y.Min && c.chart.Bars == nil:
+		glyph = '▾'
+	case dot.Text != "":
+		c.write(min(x, c.right()-len(dot.Text)), y, c.right(), span{dot.Text, strong})
+		return
+	}
+	if !c.inView(dot.XY) && dot.Pen == figure.Data {
+		i = dim
+	}
+	c.put(x, y, glyph, i)
+}
+
+func (c canvas) errorBars(crowded bool) {
+	for _, dot := range c.chart.Cloud {
+		if dot.Error > 0 && !crowded {
+			c.line(figure.Line{Pen: figure.Guide, Points: []figure.XY{{X: dot.X, Y: dot.Y - dot.Error}, {X: dot.X, Y: dot.Y + dot.Error}}})
+		}
+	}
+}
+
+func (c canvas) line(line figure.Line) {
+	i, last, count := inkOf(line.Pen), grid.Point{X: -1}, 0
+	step := func(dot grid.Point) {
+		if dot == last {
+			return
+		}
+		last, count = dot, count+1
+		switch {
+		case line.Dashed && c.terminal.ASCII:
+			if x := dot.X / dotsAcross; x%2 == 0 {
+				c.put(c.x+x, c.y+dot.Y/dotsDown, asciiDash, i)
+			}
+		case !line.Dashed || count%2 == 0:
+			c.setDot(dot, i, line.Dashed)
+		}
+	}
+	for n := 1; n < len(line.Points); n++ {
+		a, b, visible := clip(c.shareOf(line.Points[n-1]), c.shareOf(line.Points[n]))
+		if !visible {
+			continue
+		}
+		from, to := c.dotAt(a), c.dotAt(b)
+		if dx, dy := to.X-from.X, to.Y-from.Y; dx*dx+dy*dy <= 2 {
+			step(from)
+			step(to)
+			continue
+		}
+		for _, dot := range graph.GetLinePoints(from, to) {
+			step(dot)
+		}
+	}
+}
+
+// clip cuts a segment to the unit square (Liang and Barsky).
+func clip(a, b figure.XY) (from, to figure.XY, visible bool) {
+	dx, dy := b.X-a.X, b.Y-a.Y
+	if !text.Finite(dx + dy) {
+		return a, b, false
+	}
+	enter, leave := 0.0, 1.0
+	for _, edge := range [4][2]float64{{-dx, a.X}, {dx, 1 - a.X}, {-dy, a.Y}, {dy, 1 - a.Y}} {
+		switch toward, room := edge[0], edge[1]; {
+		case toward < 0:
+			enter = max(enter, room/toward)
+		case toward > 0:
+			leave = min(leave, room/toward)
+		case room < 0:
+			return a, b, false
+		}
+	}
+	return figure.XY{X: a.X + enter*dx, Y: a.Y + enter*dy}, figure.XY{X: a.X + leave*dx, Y: a.Y + leave*dy}, enter <= leave
+}
+
+// cursor brackets a point.
+func (c canvas) cursor(at figure.XY) {
+	if c.empty() || math.IsNaN(at.X+at.Y) {
+		return
+	}
+	x, y := c.cellOf(at)
+	c.put(x-1, y, '[', chosen)
+	c.put(x, y, '◉', chosen)
+	c.put(x+1, y, ']', chosen)
+}

@@ -1,0 +1,155 @@
+package ui
+
+import (
+	"math"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/likely/likely/em"
+	"github.com/likely/likely/internal/analysis"
+	"github.com/likely/likely/internal/figure"
+	"github.com/likely/likely/internal/text"
+)
+
+func parameterTable(s *Scene, t Terminal, width int) (tb table) {
+	tb.header = 1
+	if s.Result.Curve != nil {
+		tb.curve(s, t, width)
+	} else {
+		tb.mixture(s, t, width)
+	}
+	return tb
+}
+
+// digitsFor is how many significant digits a table of that width shows.
+func digitsFor(width int) int {
+	if width > 50 {
+		return 7
+	}
+	return 4 + width/45
+}
+
+func (tb *table) curve(s *Scene, t Terminal, width int) {
+	c, level, digits := s.Result.Curve, s.Result.Spec.Level, digitsFor(width)
+	number := func(v float64) string { return text.Digits(v, digits) }
+	rows, intervals := make([]gridRow, c.Degree+1), c.CoefficientIntervals(level)
+	for power, w := range c.Coefficients {
+		rows[power] = gridRow{span{text.Power("x", power), dim}, []entry{
+			{value: number(w), ink: accent, knob: &Knob{Parameter: analysis.Parameter(power)}},
+			{value: text.Digits(c.StandardErrors[power], 4)},
+			{value: text.Digits(intervals[power][0], 4), ink: dim}, {value: text.Digits(intervals[power][1], 4), ink: dim},
+		}}
+	}
+	headings := []string{"w", "std err"}
+	if width > 60 {
+		headings = append(headings, text.Percent(level)+" from", "to")
+	}
+	tb.addGrid(t, width, 1, s.Tuning, headings, rows)
+
+	before := len(tb.rows)
+	likelihood := [2]string{"log L", text.Fixed(c.LogLikelihood)}
+	switch {
+	case s.Result.Data.SD != nil:
+		tb.addFacts(t, width, [2]string{"χ²", text.Digits(c.Chi2, 4)}, [2]string{"df", text.Brief(c.DF, 4)}, likelihood, [2]string{"p", text.Digits(c.Chi2P, 2)})
+	case c.NoResiduals():
+		tb.addLine(span{"σ ", dim}, span{"0", plain}, span{"  β, log L unbounded", dim})
+	default:
+		tb.addFacts(t, width, [2]string{"σ", number(c.Sigma)}, [2]string{"β", number(c.Beta)}, likelihood, [2]string{"R²", number(c.RSquared)})
+	}
+	tb.footer, tb.essential = len(tb.rows)-before, len(tb.rows)
+	if width > 31 {
+		tb.addFacts(t, width, [2]string{"AIC", text.Fixed(c.AIC)}, [2]string{"BIC", text.Fixed(c.BIC)},
+			[2]string{"resid sd", number(c.ResidualSD)}, [2]string{"LOO RMSE", number(c.Diagnostics.LOORMSE)})
+	}
+}
+
+// mixtureRows builds the grid of a mixture, marking what the last step changed.
+type mixtureRows struct {
+	*analysis.Result
+	digits int
+	rows   []gridRow
+}
+
+func (tb *table) mixture(s *Scene, t Terminal, width int) {
+	m := s.Result.Mixture
+	grid := mixtureRows{Result: s.Result, digits: digitsFor(width)}
+	before := m.Components
+	if previous, stepped := m.Previous(); stepped && s.Phase != analysis.EStep {
+		before = previous.Components
+	}
+	for k, c := range m.Components {
+		grid.component(k, c, before[k], width)
+	}
+	if m.Background > 0 {
+		grid.rows = append(grid.rows, gridRow{span{"· bg", dim}, []entry{{value: text.Digits(m.Background, 3)}}})
+	}
+	tb.essential = 1 + len(grid.rows)
+	grid.truth()
+	headings := []string{"weight π", "mean μ", "sd σ"}
+	if t.ASCII || width < 36 {
+		headings = []string{"weight", "mean", "sd"}
+	}
+	switch {
+	case s.Result.Spec.Kind == analysis.CurveMixture:
+		headings[1] = "w"
+	case m.OnLogScale(0):
+		headings[1], headings[2] = "median", "sd(ln)"
+	}
+	tb.addGrid(t, width+1, 3, s.Tuning, headings, grid.rows)
+	if width > 31 {
+		tb.addLine()
+		tb.addFacts(t, width, [2]string{"AIC", text.Fixed(m.AIC)}, [2]string{"BIC", text.Fixed(m.BIC)})
+	}
+}
+
+func (g *mixtureRows) entry(k int, parameter analysis.Parameter, now, was, spread float64) entry {
+	digits := text.Resolving(now, 10*spread, g.digits)
+	e := entry{value: text.Digits(now, digits), knob: &Knob{k, parameter}}
+	if e.value != text.Digits(was, digits) {
+		if e.ink, e.trend = accent, "↑"; now < was {
+			e.trend = "↓"
+		}
+	}
+	return e
+}
+
+func (g *mixtureRows) component(k int, c, was em.Component, width int) {
+	name := span{string(glyphOf(figure.Pen(k))) + " " + text.Letter(k), inkOf(figure.Pen(k))}
+	weight := g.entry(k, analysis.Weight, c.Weight, was.Weight, 1)
+	sd := func(i int) entry {
+		now := analysis.Spread(c)[i]
+		return g.entry(k, analysis.Width, now, analysis.Spread(was)[i], now)
+	}
+	mean := func(i int) entry {
+		if g.Mixture.OnLogScale(i) {
+			return g.entry(k, analysis.Parameter(i), math.Exp(c.Mean[i]), math.Exp(was.Mean[i]), math.Exp(c.Mean[i]))
+		}
+		return g.entry(k, analysis.Parameter(i), c.Mean[i], was.Mean[i], max(c.SD[i], 1e-9*math.Abs(c.Mean[i])))
+	}
+	switch {
+	case g.Spec.Kind == analysis.CurveMixture:
+		g.rows = append(g.rows, gridRow{name, []entry{weight, {}, sd(0)}})
+		old := was.Curve.Powers()
+		for power, w := range c.Curve.Powers() {
+			g.rows = append(g.rows, gridRow{span{"  " + text.Power("x", power), dim}, []entry{{}, g.entry(k, analysis.Parameter(power), w, old[power], w)}})
+		}
+	case len(c.Mean) == 1:
+		g.rows = append(g.rows, gridRow{name, []entry{weight, mean(0), sd(0)}})
+	default:
+		g.rows = append(g.rows, gridRow{name, []entry{weight}})
+		for i, v := range g.Data.Variables[:len(c.Mean)] {
+			label := ansi.Truncate(text.Clean(v.Name), max(5, width-29-2*(g.digits-4)), "")
+			g.rows = append(g.rows, gridRow{span{label, dim}, []entry{{}, mean(i), sd(i)}})
+		}
+	}
+}
+
+func (g *mixtureRows) truth() {
+	known := func(v float64) entry { return entry{value: text.Brief(v, 4), ink: truth} }
+	for _, c := range g.Truth() {
+		g.rows = append(g.rows, gridRow{span{"true", truth}, []entry{known(c.Weight), known(c.Mean[0]), known(c.SD[0])}})
+		for power, w := range c.Mean[1:] {
+			g.rows = append(g.rows, gridRow{span{"  " + text.Power("x", power+1), truth}, []entry{{}, known(w)}})
+		}
+	}
+}
