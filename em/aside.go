@@ -53,7 +53,7 @@ func (f *fitting) searchAround(ctx context.Context, at stage, piles []Pile) erro
 	bare.watched = nil
 	around := bare.newSearch(rungBudget)
 	bare.load(around, stage{data: at.data.pick(rest), widths: pick(at.widths, rest)})
-	err := around.ladder(ctx, 1)
+	err := around.ladder(ctx)
 	if err == nil {
 		err = around.rebalance(ctx)
 	}
@@ -85,7 +85,7 @@ func (f *fitting) searchAround(ctx context.Context, at stage, piles []Pile) erro
 	}
 	if s.winner(anyLane).entry == nil {
 		s.piled = 0
-		return s.ladder(ctx, 1)
+		return s.ladder(ctx)
 	}
 	return nil
 }

@@ -148,6 +148,12 @@ func TestPilesDoNotBendThePopulations(t *testing.T) {
 	}
 }
 
+func TestPilesAloneAreNoLattice(t *testing.T) {
+	values := slices.Concat(repeated(0, 4), repeated(30000, 15), mapped(seeded(0).normal(2000, 3, 0.4), math.Exp))
+	r := fittedK(t, column(values), 1)
+	near(t, "the median", math.Exp(r.Components[0].Mean[0]), 20.1, 0.5)
+}
+
 func TestLargeGroupWithinOneStepIsAPopulation(t *testing.T) {
 	r := fittedK(t, column(repeated(0, 300), mapped(quantiles(700, 50, 5), math.Round)), 2)
 	near(t, "its weight", r.Components[0].Weight, 0.3, 1e-6)

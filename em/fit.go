@@ -139,7 +139,7 @@ func (f *fitting) searchStages(ctx context.Context) error {
 // open searches the first stage.
 func (f *fitting) open(ctx context.Context, at stage) error {
 	f.load(f.search, at)
-	if err := f.search.ladder(ctx, 1); err != nil {
+	if err := f.search.ladder(ctx); err != nil {
 		return err
 	}
 	if err := f.setPilesAside(ctx, at); err != nil {

@@ -154,7 +154,8 @@ func (e *gaussianEstimator) factorize(f, scatter factor, c int, count float64) {
 	for i, v := range scatter {
 		f[i] = v / count
 	}
-	cholesky(f, e.d, func(i int) float64 { return max(e.floors[i]/count, thinnest*thinnest) })
+	// In these units the old pivots are 1. A floor above that could lower the likelihood.
+	cholesky(f, e.d, func(i int) float64 { return min(max(e.floors[i]/count, thinnest*thinnest), 1) })
 	for i := range e.d {
 		row, unit := f.row(i), e.now.factor(c).diagonal(i)
 		for j := range row {

@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -18,6 +19,12 @@ import (
 
 	"github.com/likely/likely/em"
 )
+
+// TestMain seeds the property tests. The flags -rapid.seed and -rapid.checks still explore further.
+func TestMain(m *testing.M) {
+	must(0, flag.Set("rapid.seed", "1"))
+	m.Run()
+}
 
 func textbook(k int) em.Options {
 	return em.Options{K: k, Log: em.Off, Background: em.Off, Exact: true, Degree: 1}

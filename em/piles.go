@@ -120,7 +120,7 @@ func (p *Problem) piles(ctx context.Context, s state) ([]Pile, error) {
 
 // repeated returns those of the given rows that recur among them, with their counts in all the data.
 func repeated(data Data, rows []int, steps []float64) *suspects {
-	some, _ := tallyRows(data.pick(rows), len(rows))
+	some := tallyRows(data.pick(rows), len(rows))
 	found := standouts(some, steps)
 	if found == nil {
 		return nil

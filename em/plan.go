@@ -54,7 +54,7 @@ func newPlan(ctx context.Context, data Data, options Options) (*plan, error) {
 	if data.single() {
 		p.watched = standouts(p.data, p.steps)
 	} else if floats.Min(p.steps) > 0 {
-		p.data, _ = tallyRows(data, mostDistinct)
+		p.data = tallyRows(data, mostDistinct)
 	}
 	first := scale{log: c.log, steps: p.steps}
 	logs, logErr := p.allLogs()
@@ -183,7 +183,7 @@ func marginalLogGain(ctx context.Context, tally Data, step, logStep float64, see
 	}
 	s := p.newSearch(0)
 	p.load(s, summary)
-	if s.ladder(ctx, 1) != nil {
+	if s.ladder(ctx) != nil {
 		return 0
 	}
 	return s.logGain()

@@ -145,6 +145,9 @@ func (p *Problem) fill(c columns, all *table, b bulk) {
 			p.spread.row(i)[i] = max(extent.High-extent.Low, smallestSpread)
 		}
 		floor := max(1e-12*floats.Norm(p.spread.row(i), 2), 0x1p-50*math.Abs(p.center[i]), smallestSpread)
+		if t.x != nil {
+			floor *= 256 // a curve's residual has more rounding error than a difference
+		}
 		p.extent, p.floors = append(p.extent, extent), append(p.floors, floor)
 	}
 	g := gaussian{columns: c, covariance: p.covariance}

@@ -14,7 +14,7 @@ func (f *fitting) promote(ctx context.Context, from, to stage, last bool) error 
 	best := s.winner(anyLane)
 	if best.entry == nil {
 		f.load(s, to)
-		return s.ladder(ctx, 1)
+		return s.ladder(ctx)
 	}
 	k := best.end.k
 	costly := best.lane.problem.passCost(k)*float64(to.data.rows())/float64(from.data.rows()) > costlyPass/4
@@ -110,7 +110,7 @@ func (s *search) extend(ctx context.Context) error {
 	for {
 		best := s.winner(anyLane)
 		if best.entry == nil {
-			return s.ladder(ctx, 1)
+			return s.ladder(ctx)
 		}
 		l, k := best.lane, cmp.Or(s.options.K, best.end.k+1)
 		if k > MaxComponents || l.problem.passCost(k) > 4*costlyPass {
@@ -143,7 +143,7 @@ func (f *fitting) tryRareGroups(ctx context.Context, data Data) error {
 	strays := &lane{reach: wideBackground, standard: standard{choosingK: true, outliers: true}}
 	strays.problem = p.on(odd, p.log, p.resolution).withBackground(wideBackground)
 	among := &search{options: Options{Background: On, Seed: f.options.Seed}, lanes: []*lane{strays}, report: func(int) {}}
-	if err := among.ladder(ctx, 1); err != nil {
+	if err := among.ladder(ctx); err != nil {
 		return err
 	}
 	groups := among.winner(anyLane)

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // detectStep returns the step to which the values of a tally were rounded, or 0 if there is none or
@@ -17,19 +19,23 @@ func detectStep(tally Data) float64 {
 	}
 	// Repeated values give the lattice even if a few stray ones lie off it.
 	for _, least := range []float64{0, 2} {
-		if step := latticeStep(pick(values, indices(len(values), func(i int) bool { return counts[i] >= least }))); step > 0 {
-			origin, off := values[slices.Index(counts, slices.Max(counts))], 0.0
-			for i, v := range values {
-				if math.Abs(math.Remainder(v-origin, step)) > 0.1*step {
-					off += counts[i]
-				}
-			}
-			if off <= 0.05*n && (least == 0 || slices.Max(counts) < n/2) {
-				return step
-			}
+		some := tally.pick(indices(len(values), func(i int) bool { return counts[i] >= least }))
+		if step := latticeStep(some.Columns[0]); step > 0 && inRange(step) && countOnLattice(some, step) >= 0.95*n {
+			return step
 		}
 	}
 	return 0
+}
+
+func countOnLattice(tally Data, step float64) float64 {
+	values, on := tally.Columns[0], 0.0
+	origin := values[floats.MaxIdx(tally.Counts)]
+	for i, v := range values {
+		if math.Abs(math.Remainder(v-origin, step)) <= 0.1*step {
+			on += tally.Counts[i]
+		}
+	}
+	return on
 }
 
 // latticeStep returns the largest step of which the gaps between sorted values are multiples, or 0.

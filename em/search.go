@@ -95,8 +95,6 @@ func (s *search) forget() {
 
 func anyLane(*lane) bool { return true }
 
-func only(one *lane) func(*lane) bool { return func(l *lane) bool { return l == one } }
-
 func onScale(scale int) func(*lane) bool { return func(l *lane) bool { return l.scale == scale } }
 
 func (s *search) scales() []int {
@@ -107,9 +105,9 @@ func (s *search) scales() []int {
 	return slices.Compact(scales)
 }
 
-// ladder searches each K from the first upward, while that is worth it.
-func (s *search) ladder(ctx context.Context, first int) error {
-	for k, going := first, true; going && k <= MaxComponents; k++ {
+// ladder searches each K from 1 upward, while that is worth it.
+func (s *search) ladder(ctx context.Context) error {
+	for k, going := 1, true; going && k <= MaxComponents; k++ {
 		going = false
 		for _, scale := range s.scales() {
 			if !s.worthTrying(scale, k) {

@@ -137,11 +137,17 @@ func (r relation) holds(values [][]float64, b bulk, sd float64) bool {
 	return typical <= max(0.01*finest, thinnest*sd)
 }
 
+// term is what an offset in the i-th column adds to the dropped one. It stays finite.
+func (r relation) term(i int, offset float64) float64 {
+	limit := func(v float64) float64 { return min(max(v, -2*MaxMagnitude), 2*MaxMagnitude) }
+	return limit(r.slopes[i] * limit(offset/r.units[i]) * r.unit)
+}
+
 // residual returns how far a row is from the relation, and the size of the terms.
 func (r relation) residual(values [][]float64, row int) (left, size float64) {
 	left = values[r.column][row] - r.mean
 	for i, j := range r.on {
-		term := r.slopes[i] * ((values[j][row] - r.means[i]) / r.units[i]) * r.unit
+		term := r.term(i, values[j][row]-r.means[i])
 		left, size = left-term, size+math.Abs(term)
 	}
 	return math.Abs(left), size
@@ -151,9 +157,9 @@ func (r relation) residual(values [][]float64, row int) (left, size float64) {
 func (r relation) fill(c *Component) {
 	c.Mean[r.column] = r.mean
 	for i, j := range r.on {
-		c.Mean[r.column] += r.slopes[i] * ((c.Mean[j] - r.means[i]) / r.units[i]) * r.unit
+		c.Mean[r.column] += r.term(i, c.Mean[j]-r.means[i])
 		for l, v := range c.Cholesky[j] {
-			c.Cholesky[r.column][l] += r.slopes[i] * (v / r.units[i]) * r.unit
+			c.Cholesky[r.column][l] += r.term(i, v)
 		}
 	}
 }

@@ -9,8 +9,6 @@ type layout struct {
 	d         int // the columns that the noise covers
 }
 
-func (l layout) size() int { return l.locations + triangle(l.d) }
-
 // triangle is the number of entries in the first d rows of a lower triangular matrix.
 func triangle(d int) int { return d * (d + 1) / 2 }
 
@@ -24,13 +22,18 @@ func (f factor) diagonal(i int) float64 { return f[triangle(i+1)-1] }
 // A state is a mixture's parameters as one vector: the components' weights, the background's, and
 // then each component. The numbers are those of the public Mixture, so converting loses nothing.
 type state struct {
-	layout
-	k      int
+	*shape // behind a pointer, so that a state fits in registers
 	values []float64
 }
 
+type shape struct {
+	layout
+	k, stride int
+}
+
 func (l layout) newState(k int) state {
-	return state{layout: l, k: k, values: make([]float64, k+1+k*l.size())}
+	stride := l.locations + triangle(l.d)
+	return state{&shape{l, k, stride}, make([]float64, k+1+k*stride)}
 }
 
 func (s state) clone() state {
@@ -41,7 +44,7 @@ func (s state) clone() state {
 // weights has the background's weight last.
 func (s state) weights() []float64 { return s.values[:s.k+1] }
 
-func (s state) component(c int) []float64 { return s.values[s.k+1+c*s.size():][:s.size()] }
+func (s state) component(c int) []float64 { return s.values[s.k+1+c*s.stride:][:s.stride] }
 
 func (s state) location(c int) []float64 { return s.component(c)[:s.locations] }
 

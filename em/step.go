@@ -94,6 +94,9 @@ func (p *Problem) floor(s state, c, i int) float64 {
 	switch {
 	case p.covariance == Spherical && s.d > 1:
 		return floats.Max(p.floors)
+	case p.table.x != nil && p.covariance != Tied:
+		// Large coefficients round the residuals coarsely.
+		return max(p.floors[i], cellShare*p.cell(i, 0), 0x1p-40*floats.Norm(s.location(c)[1:], 1))
 	case p.covariance == Tied:
 		return max(p.floors[i], cellShare*p.cell(i, p.extent[i].High))
 	}

@@ -41,8 +41,9 @@ func hasNeighbourTies(sorted []float64) bool {
 	return false
 }
 
-// tallyRows merges equal rows, in order of first appearance. It gives up past limit distinct rows.
-func tallyRows(data Data, limit int) (tally Data, ok bool) {
+// tallyRows merges equal rows, in order of first appearance. Past limit distinct rows it gives up, and
+// returns the data as it is.
+func tallyRows(data Data, limit int) Data {
 	var (
 		firsts     []int
 		counts     []float64
@@ -63,12 +64,12 @@ func tallyRows(data Data, limit int) (tally Data, ok bool) {
 			}
 		}
 		if len(firsts) == limit {
-			return data, false
+			return data
 		}
 		places[key] = len(firsts)
 		firsts, counts = append(firsts, i), append(counts, data.count(i))
 	}
-	tally = data.pick(firsts)
+	tally := data.pick(firsts)
 	tally.Counts = counts
-	return tally, true
+	return tally
 }
