@@ -24,7 +24,11 @@ func (f *fitting) setPilesAside(ctx context.Context, at stage) error {
 		return err
 	}
 	if count >= min(largeCount, largeWeight*f.base.n) {
-		return f.searchAround(ctx, at, piles)
+		held, _, err := best.lane.problem.holdings(ctx, best.end)
+		if err != nil {
+			return err
+		}
+		return f.searchAround(ctx, at, piles, held)
 	}
 	// Small piles need only rule out the snug box.
 	if wide := s.winner(func(l *lane) bool { return l.reach == wideBackground }); wide.entry != nil {
@@ -37,9 +41,10 @@ func (f *fitting) setPilesAside(ctx context.Context, at stage) error {
 	return nil
 }
 
-// searchAround searches the data without its piles. If any lies outside of the fit, that search's
-// scale and fits replace the first's, under a background wide enough to hold them and stay thin.
-func (f *fitting) searchAround(ctx context.Context, at stage, piles []Pile) error {
+// searchAround searches the data without its piles. If any lies outside of that fit, or the first
+// search's background held a weight of them, the new scale and fits replace the first's, under a
+// background wide enough to hold the piles and stay thin.
+func (f *fitting) searchAround(ctx context.Context, at stage, piles []Pile, held float64) error {
 	const outsideDistance = 3
 	isPile := func(v float64) bool {
 		return slices.ContainsFunc(piles, func(pile Pile) bool { return pile.Values[0] == v })
@@ -65,11 +70,11 @@ func (f *fitting) searchAround(ctx context.Context, at stage, piles []Pile) erro
 	without := found.lane.problem.export(found.end)
 	without.AnomalyDistance = outsideDistance
 	outside, _, err := without.Anomalies(ctx, heaps, 0)
-	if err != nil || outside == 0 {
+	if held = max(held, float64(outside)/f.base.n); err != nil || held*f.base.n < leastPile-1 {
 		return err
 	}
 	s, l := f.search, &lane{scale: found.lane.scale, reach: wideBackground, standard: found.lane.standard}
-	s.lanes, s.piled = []*lane{l}, float64(outside)/f.base.n
+	s.lanes, s.piled = []*lane{l}, held
 	f.stretch, f.logGain = background(max(20, 500*s.piled)), around.logGain()
 	f.load(s, at)
 	for k := range l.fits {

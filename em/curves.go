@@ -99,14 +99,17 @@ type curveEstimator struct {
 	now    state
 	noises []noise
 	sums   [][]*fit.Sums // by chunk and component; made on first use, since scoring needs none
-	hidden [][]float64   // likewise, the squares that rounding hides
+	totals [][]squares   // likewise
 	rss    []float64
 }
+
+// squares are weighted sums of squared residuals: those that show, and those that rounding hides.
+type squares struct{ shown, hidden float64 }
 
 func (f curves) newEstimator(k, chunks int) estimator {
 	e := &curveEstimator{curves: f, noises: newNoises(k, f.columns), rss: make([]float64, k)}
 	for range chunks {
-		e.sums, e.hidden = append(e.sums, make([]*fit.Sums, k)), append(e.hidden, make([]float64, k))
+		e.sums, e.totals = append(e.sums, make([]*fit.Sums, k)), append(e.totals, make([]squares, k))
 	}
 	return e
 }
@@ -117,7 +120,7 @@ func (e *curveEstimator) prepare(s state) {
 		e.noises[c].set(s.factor(c), s.location(c))
 	}
 	for chunk, sums := range e.sums {
-		clear(e.hidden[chunk])
+		clear(e.totals[chunk])
 		for _, used := range sums {
 			if used != nil {
 				used.Reset()
@@ -139,28 +142,27 @@ func (e *curveEstimator) accumulate(chunk, c int, r []float64, b *block) float64
 		e.sums[chunk][c] = e.basis.NewSums()
 	}
 	e.sums[chunk][c].Add(b.x[b.from:b.to], b.column(b.z, c), r)
-	e.hidden[chunk][c] += e.noises[c].hidden(r, c, 0, b)
-	count, _, _ := kernel.Moments(r, r)
+	count, _, shown := kernel.Moments(r, b.column(b.z, c))
+	e.totals[chunk][c].shown += shown
+	e.totals[chunk][c].hidden += e.noises[c].hidden(r, c, 0, b)
 	return count
 }
 
-// refit leaves a component as it is if its rows do not determine a curve.
+// refit leaves a curve where it is if its rows do not determine it.
 func (e *curveEstimator) refit(next state, counts []float64) {
 	for c := range counts {
-		sums, sigma := e.sums[0][c], e.now.factor(c)[0]
-		for _, more := range e.sums[1:] {
-			sums.Merge(more[c])
+		sums, total, sigma := e.sums[0][c], e.totals[0][c], e.now.factor(c)[0]
+		for chunk := 1; chunk < len(e.sums); chunk++ {
+			sums.Merge(e.sums[chunk][c])
+			total.shown += e.totals[chunk][c].shown
+			total.hidden += e.totals[chunk][c].hidden
 		}
 		correction, rss, _, err := sums.Solve()
 		if err == nil && floats.Norm(correction.Coefficients, 1)*sigma <= MaxMagnitude {
 			floats.AddScaled(next.location(c), sigma, correction.Coefficients)
-		} else {
-			rss = counts[c]
+			total.shown = rss
 		}
-		for _, hidden := range e.hidden {
-			rss += hidden[c]
-		}
-		e.rss[c] = rss
+		e.rss[c] = total.shown + total.hidden
 	}
 	for c, count := range counts {
 		rss := e.rss[c]

@@ -155,9 +155,18 @@ func (e *gaussianEstimator) factorize(f, scatter factor, c int, count float64) {
 		f[i] = v / count
 	}
 	// In these units the old pivots are 1. A floor above that could lower the likelihood.
-	cholesky(f, e.d, func(i int) float64 { return min(max(e.floors[i]/count, thinnest*thinnest), 1) })
+	old := e.now.factor(c)
 	for i := range e.d {
-		row, unit := f.row(i), e.now.factor(c).diagonal(i)
+		blur := old.blur(i) / old.diagonal(i)
+		e.floors[i] = min(max(e.floors[i]/count, blur*blur, thinnest*thinnest), 1)
+	}
+	// The regressions use the true pivots, down to their rounding error.
+	cholesky(f, e.d, func(i int) float64 { return e.floors[i] / 1000 })
+	for i := range e.d {
+		f.widen(i, math.Sqrt(e.floors[i]))
+	}
+	for i := range e.d {
+		row, unit := f.row(i), old.diagonal(i)
 		for j := range row {
 			row[j] *= unit
 		}

@@ -72,6 +72,20 @@ func (n *noise) logDensity(dst []float64, c int, offset float64, b *block) (peak
 // unexplained. Below it, the share is mostly rounding error.
 const thinnest = 1e-12
 
+// blur is the width in column i, given the earlier ones, that rounding error could account for. It
+// grows with the slopes of the regression on them.
+func (f factor) blur(i int) float64 {
+	total := 0.0
+	for j, v := range f.row(i)[:i] {
+		largest := f.diagonal(j)
+		for _, w := range f.row(j)[:j] {
+			largest = max(largest, math.Abs(w))
+		}
+		total += math.Abs(v) * (largest / f.diagonal(j))
+	}
+	return math.Sqrt(thinnest) * total
+}
+
 // cholesky overwrites the lower triangle of a covariance matrix with its factor. A pivot below
 // floor(i) is raised to that, where a library's factorisation would fail; the result is then false.
 func cholesky(f factor, d int, floor func(i int) float64) (definite bool) {

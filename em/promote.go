@@ -47,44 +47,71 @@ func (f *fitting) promote(ctx context.Context, from, to stage, last bool) error 
 // reclimb moves the entries that matter onto the lanes' new problems, and forgets the rest. The
 // former winner goes first, so that each of the others can stop once it has no hope.
 func (s *search) reclimb(ctx context.Context, former place) error {
-	type ticket struct {
-		lane   *lane
-		run    run
-		passes int
-	}
-	var tickets []ticket
 	k := former.end.k
-	contest := func(l *lane, k int) int { return l.problem.affordable(20*costlyPass, k, 1, 10, 60) }
-	for i, e := range former.lane.fits[k] {
-		level := s.score(place{former.lane, &e}) < s.score(former)+logMargin
-		if !e.crowded && level && (former.entry == &former.lane.fits[k][i] || former.lane.problem.passCost(k) < 4*costlyPass) {
-			tickets = append(tickets, ticket{former.lane, e.run, contest(former.lane, k)})
-		}
-	}
-	low, high := s.allowed()
-	for _, l := range s.lanes {
-		for other := range l.fits {
-			e := l.best(other)
-			if e == nil || (l == former.lane && other == k) {
-				continue
-			}
-			rival := other == k || (other == k+1 && l == former.lane) || s.score(place{l, e}) < s.score(former)+logMargin ||
-				e == s.winner(onScale(l.scale)).entry || l.problem.passCost(other) < costlyPass/20
-			if rival && low <= other && other <= high {
-				tickets = append(tickets, ticket{l, e.run, contest(l, other)})
-			} else if l.scale == former.lane.scale && (l == former.lane || l.problem.passCost(other) < 4*costlyPass) {
-				tickets = append(tickets, ticket{l, e.run, 1})
-			}
-		}
-	}
+	tickets := s.tickets(former)
 	s.forget()
 	for _, t := range tickets {
+		// An unused background need only be tried on the winner.
+		if now := former.lane.best(k); now != nil && t.run.end.k == k && t.lane.scale == former.lane.scale &&
+			t.lane.reach != noBackground && t.lane != former.lane && t.run.end.weights()[k]*t.lane.problem.n < 1 {
+			t.run = now.run
+		}
 		t.run.end = t.lane.problem.adopted(t.run.end)
 		if err := s.challenge(ctx, t.lane, t.run, t.passes); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// A ticket admits a run to the next stage. One pass only gives it a likelihood there.
+type ticket struct {
+	lane   *lane
+	run    run
+	passes int
+}
+
+func (s *search) tickets(former place) []ticket {
+	var tickets []ticket
+	k := former.end.k
+	contest := func(l *lane, e *entry) {
+		tickets = append(tickets, ticket{l, e.run, l.problem.affordable(20*costlyPass, e.end.k, 1, 10, 60)})
+	}
+	contest(former.lane, former.entry)
+	for i := range former.lane.fits[k] {
+		if e := &former.lane.fits[k][i]; e != former.entry && !e.crowded && !former.lane.costly(k) &&
+			s.score(place{former.lane, e}) < s.score(former)+logMargin {
+			contest(former.lane, e)
+		}
+	}
+	for _, l := range s.lanes {
+		for other := range l.fits {
+			switch e := l.best(other); {
+			case e == nil || e == former.entry:
+			case s.rivals(place{l, e}, former):
+				contest(l, e)
+			case l == former.lane || l.scale == former.lane.scale && !l.costly(other):
+				tickets = append(tickets, ticket{l, e.run, 1})
+			}
+		}
+	}
+	return tickets
+}
+
+func (l *lane) costly(k int) bool { return l.problem.passCost(k) > 4*costlyPass }
+
+// rivals reports whether an entry might beat the winner on more rows.
+func (s *search) rivals(at, winner place) bool {
+	l, k := at.lane, at.end.k
+	if low, high := s.allowed(); k < low || k > high {
+		return false
+	}
+	if l == winner.lane && k == winner.end.k+1 {
+		// By chance alone, a component gains less than one for each of its parameters.
+		return !l.costly(k) || at.logLikelihood-winner.logLikelihood > l.problem.parameters(k)-l.problem.parameters(k-1)
+	}
+	return k == winner.end.k || s.score(at) < s.score(winner)+logMargin ||
+		at.entry == s.winner(onScale(l.scale)).entry || l.problem.passCost(k) < costlyPass/20
 }
 
 // challenge continues a run for as long as it may yet win, and files it.
@@ -113,7 +140,7 @@ func (s *search) extend(ctx context.Context) error {
 			return s.ladder(ctx)
 		}
 		l, k := best.lane, cmp.Or(s.options.K, best.end.k+1)
-		if k > MaxComponents || l.problem.passCost(k) > 4*costlyPass {
+		if k > MaxComponents || l.costly(k) {
 			return nil
 		}
 		if err := s.explore(ctx, l, k, effort{starts: min(k+1, 6), finalists: 1, passes: 20}); err != nil {

@@ -79,8 +79,7 @@ func (p *Problem) withinDither(s state, c int) bool {
 // The likelihood is then bounded, and a large group within one step is a finding.
 func (p *Problem) withinStep(s state, c int) bool {
 	for i := range s.d {
-		row := s.factor(c).row(i)
-		if row[i] <= 2*max(p.floors[i], math.Sqrt(thinnest)*floats.Norm(row, 2)) {
+		if f := s.factor(c); f.diagonal(i) <= 2*max(p.floors[i], f.blur(i)) {
 			return false
 		}
 	}

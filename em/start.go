@@ -82,7 +82,7 @@ func (p *Problem) constrain(s state) {
 			decorrelate(f, s.d, p.covariance == Spherical)
 		}
 		for i := range s.d {
-			s.widen(c, i, p.floors[i])
+			f.widen(i, p.floors[i])
 		}
 		tied = tied && slices.Equal(f, s.factor(0))
 	}

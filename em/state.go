@@ -19,6 +19,18 @@ func (f factor) row(i int) []float64 { return f[triangle(i):triangle(i+1)] }
 
 func (f factor) diagonal(i int) float64 { return f[triangle(i+1)-1] }
 
+// widen raises a diagonal entry to the floor, keeping the later columns' regression on that one.
+func (f factor) widen(i int, floor float64) {
+	old := f.diagonal(i)
+	if old >= floor {
+		return
+	}
+	for below := i + 1; triangle(below) < len(f) && old > 0; below++ {
+		f.row(below)[i] *= floor / old
+	}
+	f.row(i)[i] = floor
+}
+
 // A state is a mixture's parameters as one vector: the components' weights, the background's, and
 // then each component. The numbers are those of the public Mixture, so converting loses nothing.
 type state struct {

@@ -2,7 +2,6 @@ package em
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -81,7 +80,7 @@ func (p *Problem) advance(ctx context.Context, d *driver, now, next state) (floa
 	for c := range next.k {
 		for i := range next.d {
 			// A floor that has risen above the old width must not widen it, or the likelihood could fall.
-			next.widen(c, i, min(p.floor(next, c, i), now.factor(c).diagonal(i)))
+			next.factor(c).widen(i, min(p.floor(next, c, i), now.factor(c).diagonal(i)))
 		}
 	}
 	return logLikelihood + p.jacobian, nil
@@ -103,30 +102,12 @@ func (p *Problem) floor(s state, c, i int) float64 {
 	return max(p.floors[i], cellShare*p.cell(i, s.location(c)[i]))
 }
 
-// widen raises a diagonal entry of a factor to the floor, keeping the regression on that column.
-func (s state) widen(c, i int, floor float64) {
-	f := s.factor(c)
-	old := f.diagonal(i)
-	if old >= floor {
-		return
-	}
-	for below := i + 1; below < s.d && old > 0; below++ {
-		f.row(below)[i] *= floor / old
-	}
-	f.row(i)[i] = floor
-}
-
 // collapsed reports whether component c lies on a floor, or on a line or plane.
 func (p *Problem) collapsed(s state, c int) bool {
+	f := s.factor(c)
 	for i := range s.d {
-		row := s.factor(c).row(i)
-		if row[i] <= 1.05*p.floor(s, c, i) {
+		if f.diagonal(i) <= max(1.05*p.floor(s, c, i), 2*f.blur(i)) {
 			return true
-		}
-		for _, v := range row[:i] {
-			if row[i] <= 2*math.Sqrt(thinnest*float64(i))*math.Abs(v) {
-				return true
-			}
 		}
 	}
 	return false

@@ -100,7 +100,7 @@ func softmaxGo(top, p []float64, k int, counts, total []float64) {
 		}
 	}
 	for i, sum := range total {
-		top[i] += math.Log(sum)
+		top[i] += logOfNormal(sum)
 		total[i] = counts[i] / sum
 	}
 	for j := range k {
@@ -126,6 +126,20 @@ func expOrZero(x float64) float64 {
 	middle := 1.0/24 + r*(1.0/120) + r2*(1.0/720+r*(1.0/5040))
 	high := 1.0/40320 + r*(1.0/362880) + r2*(1.0/3628800+r*(1.0/39916800)) + r4*(1.0/479001600)
 	return (1 + (low + r4*(middle+r4*high))) * math.Float64frombits(uint64(n+1023)<<52)
+}
+
+// logOfNormal is ln x for positive normal x. With x = 2^n·m and √½ ≤ m < √2, ln m is the series of
+// 2·atanh((m−1)/(m+1)).
+func logOfNormal(x float64) float64 {
+	const one, rootHalf, fraction = 0x3ff0000000000000, 0x3fe6a09e667f3bcd, 1<<52 - 1
+	bits := math.Float64bits(x) + (one - rootHalf)
+	m := math.Float64frombits(bits&fraction + rootHalf)
+	f := (m - 1) / (m + 1)
+	s := f * f
+	s2 := s * s
+	even := 2 + s2*(2.0/5+s2*(2.0/9+s2*(2.0/13+s2*(2.0/17))))
+	odd := 2.0/3 + s2*(2.0/7+s2*(2.0/11+s2*(2.0/15+s2*(2.0/19))))
+	return float64(int(bits>>52)-1023)*math.Ln2 + f*(even+s*odd)
 }
 
 // Moments returns Σw, Σwz and Σwz².

@@ -77,10 +77,13 @@ func TestSoftmaxMatchesPortable(t *testing.T) {
 	})
 }
 
-func TestPortableExpMatchesMath(t *testing.T) {
+func TestPortableExpAndLogMatchMath(t *testing.T) {
 	for x := 0.0; x > negligible; x -= 0.0137 {
 		if got := expOrZero(x); !scalar.EqualWithinRel(got, math.Exp(x), 1e-15) {
 			t.Fatalf("e^%v is %v, want %v", x, got, math.Exp(x))
+		}
+		if y := math.Exp(3 + x); !scalar.EqualWithinRel(logOfNormal(y), math.Log(y), 1e-15) {
+			t.Fatalf("ln %v is %v, want %v", y, logOfNormal(y), math.Log(y))
 		}
 	}
 }
