@@ -162,6 +162,14 @@ func TestLargeGroupWithinOneStepIsAPopulation(t *testing.T) {
 	}
 }
 
+func TestNearlyConstantColumnHidesNoPopulation(t *testing.T) {
+	latencies := seeded(1).latencies(3000, 15, 5, 3, 40, 250)
+	status := mapped(latencies, func(v float64) float64 { return 200 + 304*math.Floor(v/30000) })
+	if r := fittedK(t, columns(latencies, status), 3); !slices.Equal(r.Log, []bool{true, false}) {
+		t.Errorf("want only the latencies in logs, got %v", r.Log)
+	}
+}
+
 func TestFindsTheNumberOfClusters(t *testing.T) {
 	for _, c := range [][3]int{{3000, 1, 12}, {2000, 2, 9}, {600, 8, 3}, {2000, 16, 4}} {
 		fittedK(t, seeded(0).clusters(c[0], c[1], c[2], 12), c[2])

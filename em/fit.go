@@ -17,7 +17,8 @@ type Result struct {
 	// order, and Iterations is how long that takes. For large data both are found on a summary.
 	Start      Mixture
 	Iterations int
-	// Converged is false if the last climb reached its limit of iterations first.
+	// Converged is false if the last climb reached its limit first. Start is then the one that won,
+	// and Iterations counts its accelerated passes.
 	Converged bool
 	AIC, BIC  float64
 	// Candidates has the best fit found for each K that has one, with the chosen scale and
@@ -210,9 +211,11 @@ func (f *fitting) finish(ctx context.Context) (*Result, error) {
 		}
 	}
 	r.BackgroundGain = s.backgroundGain(best.lane.scale)
-	start, iterations, err := f.rehearsal(best.lane, optimum.k).findStart(ctx, best.start, optimum, f.options.Seed)
-	if err != nil {
-		return nil, err
+	start, iterations := p.adopted(best.start.selected(order)), best.passes
+	if best.converged {
+		if start, iterations, err = f.rehearse(ctx, best.lane, start, optimum); err != nil {
+			return nil, err
+		}
 	}
 	p.constrain(start)
 	r.Start, r.Iterations = p.export(start), iterations

@@ -38,7 +38,8 @@ func standouts(tally Data, steps []float64) *suspects {
 				lower++
 			}
 		}
-		return counts[i] >= leastPile && 2*lower >= to-from-1
+		onSlope := tally.single() && max(counts[max(i-1, 0)], counts[min(i+1, len(counts)-1)]) > ratio*counts[i]
+		return counts[i] >= leastPile && 2*lower >= to-from-1 && !onSlope
 	})
 	if len(rows) == 0 {
 		return nil

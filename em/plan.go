@@ -2,6 +2,7 @@ package em
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -12,14 +13,15 @@ import (
 
 // A plan is what Fit settles before it searches.
 type plan struct {
-	options Options
-	data    Data       // with equal rows merged, where that pays
-	base    *Problem   // of all the data, on the first scale
-	steps   []float64  // by column: the rounding that was given or detected
-	scales  []scale    // the first is the one that the others must beat
-	stretch background // of the wide background's reach
-	watched *suspects  // of a single column
-	stages  []stage    // ever larger; the last is all the data
+	options  Options
+	data     Data       // with equal rows merged, where that pays
+	base     *Problem   // of all the data, on the first scale
+	steps    []float64  // by column: the rounding that was given or detected
+	discrete []bool     // see Problem
+	scales   []scale    // the first is the one that the others must beat
+	stretch  background // of the wide background's reach
+	watched  *suspects  // of a single column
+	stages   []stage    // ever larger; the last is all the data
 }
 
 // A scale is a choice of columns to take logarithms of.
@@ -48,9 +50,7 @@ func newPlan(ctx context.Context, data Data, options Options) (*plan, error) {
 	}
 	c := givenColumns(data, options)
 	p.steps = c.resolution
-	if p.detecting() {
-		p.detectSteps(random)
-	}
+	p.inspectColumns(random)
 	if data.single() {
 		p.watched = standouts(p.data, p.steps)
 	} else if floats.Min(p.steps) > 0 {
@@ -69,7 +69,7 @@ func newPlan(ctx context.Context, data Data, options Options) (*plan, error) {
 	if p.base, err = newProblem(p.data, options, c); err != nil {
 		return nil, err
 	}
-	p.scales = []scale{first}
+	p.base.discrete, p.scales = p.discrete, []scale{first}
 	p.planStages(random)
 	if options.Log == Auto && data.Y == nil && logErr == nil && p.data.rows() > 3 {
 		err = p.offerLogs(ctx, logs, random)
@@ -98,12 +98,23 @@ func (p *plan) tallies(random *rand.Rand) []Data {
 	return tallies
 }
 
-func (p *plan) detectSteps(random *rand.Rand) {
+// inspectColumns detects the rounding. Two values alone cannot tell a width from a step, but beside
+// other columns they mark groups.
+func (p *plan) inspectColumns(random *rand.Rand) {
+	if p.options.Exact {
+		return
+	}
+	several := len(p.steps) > 1
 	for j, tally := range p.tallies(random) {
-		// Two values alone cannot tell a width from a step. Beside other columns they mark groups.
-		if tally.rows() > 2 || len(p.steps) > 1 {
+		if p.detecting() && (tally.rows() > 2 || several) {
 			p.steps[j] = detectStep(tally)
+			// A sample may miss a rare second value.
+			if column := p.data.modelled()[j]; tally.rows() == 1 && !isConstant(column) {
+				p.steps[j] = detectStep(tallyColumn(column, p.data.Counts))
+			}
 		}
+		common := tally.Counts != nil && floats.Max(tally.Counts) > tally.total()/2
+		p.discrete = append(p.discrete, several && (tally.rows() <= 2 || common))
 	}
 }
 
@@ -147,14 +158,14 @@ func (p *plan) restricted(s scale, filter func(j int) bool) scale {
 // offerLogs adds the log scales that are worth a search. Among several columns, those are the
 // logarithms of the columns that favour one on their own, and of all that do not clearly refuse it.
 func (p *plan) offerLogs(ctx context.Context, logs scale, random *rand.Rand) error {
-	gains := make([]float64, len(logs.log))
+	gains := slices.Repeat([]float64{math.Inf(-1)}, len(logs.log))
 	if len(gains) == 1 {
 		p.scales = append(p.scales, logs)
 		return nil
 	}
 	tallies := p.tallies(random)
 	err := parallel.For(ctx, len(p.base.kept), func(_, i int) {
-		if j := p.base.kept[i]; logs.log[j] {
+		if j := p.base.kept[i]; logs.log[j] && tallies[j].rows() > 3 {
 			gains[j] = marginalLogGain(ctx, tallies[j], p.steps[j], logs.steps[j], p.options.Seed)
 		}
 	})
@@ -186,7 +197,10 @@ func marginalLogGain(ctx context.Context, tally Data, step, logStep float64, see
 	if s.ladder(ctx) != nil {
 		return 0
 	}
-	return s.logGain()
+	if gain := s.logGain(); !math.IsNaN(gain) {
+		return gain
+	}
+	return 0
 }
 
 func (p *plan) planStages(random *rand.Rand) {

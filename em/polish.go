@@ -30,23 +30,32 @@ func (f *fitting) polish(ctx context.Context) (place, error) {
 }
 
 func (f *fitting) converge(ctx context.Context, l *lane, r run) (run, error) {
+	const lastLook = 12 // passes
 	p, k := l.problem, r.end.k
-	strict := goal{passes: p.affordable(1e9, k, 1, 100, 10_000), tolerance: p.tolerance(), rival: noRival}
+	strict := goal{passes: p.affordable(2e9, k, 1, 30, 10_000), tolerance: p.tolerance(), rival: noRival}
 	if p.passCost(k) < costlyPass/20 {
 		strict.tolerance /= 100
 	} else if p.passCost(k) > costlyPass {
 		strict.tolerance *= 100
 	}
+	var err error
 	if n := len(f.past); n > 1 && f.data.single() {
 		// The bins have nearly the same optimum, and reach it for far less.
 		bins, near := f.past[n-2][l], strict
 		near.passes = bins.affordable(3e8, k, 1, 100, 10_000)
-		var err error
 		if r, err = bins.newClimber(k).climb(ctx, r, near); err != nil {
 			return r, err
 		}
+		if !r.converged {
+			strict.passes = p.affordable(2e8, k, 1, lastLook, strict.passes)
+		}
 	}
-	return p.newClimber(k).climb(ctx, r, strict)
+	c := p.newClimber(k)
+	if r, err = c.climb(ctx, r, strict); err != nil || r.converged || strict.tolerance > p.tolerance() {
+		return r, err
+	}
+	// On a flat ridge the parameters may drift for ever, with nothing left to gain.
+	return c.climb(ctx, r, goal{passes: lastLook, tolerance: 10 * p.tolerance(), rival: noRival})
 }
 
 // rescue is the last resort when K is far more than the data holds, so that the likeliest runs all

@@ -27,6 +27,7 @@ type Problem struct {
 	// These serve the search.
 	dither   columns   // the resolution of the noise that was added to rounded values
 	bins     []float64 // the width of the bin behind each row, on the fitted scale
+	discrete []bool    // by column: it has two values, or most rows share one
 	suspects *suspects // nil without any
 }
 
@@ -122,7 +123,7 @@ func newProblem(data Data, options Options, c columns) (*Problem, error) {
 func (p *Problem) on(data Data, log []bool, resolution []float64) *Problem {
 	c := columns{log: log, resolution: resolution, kept: indices(len(log), every)}
 	all := c.newTable(data)
-	q := &Problem{covariance: p.covariance, dropped: p.dropped}
+	q := &Problem{covariance: p.covariance, dropped: p.dropped, discrete: p.discrete}
 	c.kept = p.kept
 	q.fill(c, all, newBulk(all))
 	if family, ok := p.family.(curves); ok {

@@ -80,7 +80,7 @@ func (s *search) tickets(former place) []ticket {
 	contest(former.lane, former.entry)
 	for i := range former.lane.fits[k] {
 		if e := &former.lane.fits[k][i]; e != former.entry && !e.crowded && !former.lane.costly(k) &&
-			s.score(place{former.lane, e}) < s.score(former)+logMargin {
+			s.score(place{former.lane, e}) < s.score(former)+4*logMargin {
 			contest(former.lane, e)
 		}
 	}
@@ -145,6 +145,9 @@ func (s *search) extend(ctx context.Context) error {
 		}
 		if err := s.explore(ctx, l, k, effort{starts: min(k+1, 6), finalists: 1, passes: 20}); err != nil {
 			return err
+		}
+		if s.options.K > 0 && len(l.problem.kept) > 1 && l.problem.passCost(k) < costlyPass/2 {
+			return s.deepen(ctx, l, k, 4*givenBudget)
 		}
 		if s.options.K > 0 || s.winner(anyLane).end.k < k {
 			return nil

@@ -8,23 +8,29 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// rehearsal returns the lane's largest problem on which plain EM is quick. Bins always are close
-// enough to the data.
-func (f *fitting) rehearsal(l *lane, k int) *Problem {
+// rehearse looks for a start on the lane's largest problem on which plain EM is quick, and failing
+// that on the next. With none, the optimum is its own start.
+func (f *fitting) rehearse(ctx context.Context, l *lane, won, optimum state) (state, int, error) {
 	limit := costlyPass / 4
 	if f.data.single() {
-		limit /= 20
+		limit /= 20 // coarse bins are close enough to the data
 	}
-	for stage := len(f.past) - 1; stage > 0; stage-- {
-		if p := f.past[stage][l]; p.passCost(k) < limit {
-			return p
+	first := len(f.past) - 1
+	for first > 0 && f.past[first][l].passCost(optimum.k) >= limit {
+		first--
+	}
+	for i, problems := range f.past[first:] {
+		if p := problems[l]; i == 0 || p.passCost(optimum.k) < costlyPass {
+			if start, iterations, err := p.findStart(ctx, won, optimum, f.options.Seed); err != nil || iterations > 0 {
+				return start, iterations, err
+			}
 		}
 	}
-	return f.past[0][l]
+	return optimum.clone(), 0, nil
 }
 
 // findStart returns a start from which plain EM reaches the optimum, with its components in the
-// optimum's order, and the number of iterations. A leap may have left the basin of the start that
+// optimum's order, and the number of iterations, or 0 for none. A leap may have left the basin of the start that
 // won, and a start grown from a smaller fit may have nowhere to go. It then tries the optimum
 // itself, ever less blurred.
 func (p *Problem) findStart(ctx context.Context, won, optimum state, seed uint64) (state, int, error) {
@@ -58,7 +64,7 @@ func (p *Problem) findStart(ctx context.Context, won, optimum state, seed uint64
 			return start.selected(order), r.passes, nil
 		}
 	}
-	return optimum.clone(), 0, ctx.Err()
+	return optimum, 0, ctx.Err()
 }
 
 // walk runs plain EM until it settles, or for as long as is affordable.

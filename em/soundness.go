@@ -37,22 +37,41 @@ func (p *Problem) leastRows() float64 {
 }
 
 // lost reports whether a component has shrunk onto a point, line or plane, and is no population.
+// Curves that all pass exactly through many rows are the answer to data without noise.
 func (p *Problem) lost(s state) bool {
-	flat, excused := 0, 0
+	flat := 0
 	for c := range s.k {
 		if p.withinBin(s, c) {
 			return true
 		}
-		if !p.collapsed(s, c) && !p.withinDither(s, c) {
-			continue
-		}
-		flat++
-		if p.withinStep(s, c) {
-			excused++
+		if p.collapsed(s, c) {
+			flat++
 		}
 	}
 	noiseless := p.table.x != nil && flat == s.k && s.weights()[s.k] < 0.5 && floats.Min(s.weights()[:s.k])*p.n >= 2*p.leastRows()
-	return flat > excused && !noiseless
+	return flat > 0 && !noiseless
+}
+
+// collapsed reports whether component c has no width left in some direction. Lying within one
+// rounding step bounds the likelihood, and is a finding if the component is a major one, or if
+// the column has hardly any other value.
+func (p *Problem) collapsed(s state, c int) bool {
+	const uniformSD = 0.33 // of a unit interval, with a margin
+	f := s.factor(c)
+	for i, j := range p.kept {
+		width := f.diagonal(i)
+		if width <= 2*max(p.leastWidth(s, c, i), f.blur(i)) {
+			return true
+		}
+		if s.weights()[c] >= majorWeight || (p.discrete != nil && p.discrete[j]) {
+			continue
+		}
+		if width <= 1.05*p.floor(s, c, i) ||
+			p.dither.kept != nil && floats.Norm(f.row(i), 2) < uniformSD*p.dither.cell(i, s.location(c)[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 // withinBin reports whether component c is so narrow that it fits a bin's two points, not its rows.
@@ -62,28 +81,6 @@ func (p *Problem) withinBin(s state, c int) bool {
 	}
 	above, _ := slices.BinarySearch(p.table.values[0], s.location(c)[0])
 	return s.factor(c)[0] < 0.35*min(p.bins[max(above-1, 0)], p.bins[min(above, len(p.bins)-1)])
-}
-
-// withinDither reports whether component c is no wider than one dithered value.
-func (p *Problem) withinDither(s state, c int) bool {
-	const uniformSD = 0.33 // of a unit interval, with a margin
-	for i := range p.dither.kept {
-		if floats.Norm(s.factor(c).row(i), 2) < uniformSD*p.dither.cell(i, s.location(c)[i]) {
-			return true
-		}
-	}
-	return false
-}
-
-// withinStep reports whether a collapsed component is a major one that only the rounding holds up.
-// The likelihood is then bounded, and a large group within one step is a finding.
-func (p *Problem) withinStep(s state, c int) bool {
-	for i := range s.d {
-		if f := s.factor(c); f.diagonal(i) <= 2*max(p.floors[i], f.blur(i)) {
-			return false
-		}
-	}
-	return s.weights()[c] >= majorWeight
 }
 
 // sound reports whether every component of s is a population.
@@ -128,7 +125,8 @@ func (p *Problem) group(s state, c int, by standard) bool {
 	distance := p.distance(s, c)
 	switch {
 	case distance < apartDistance:
-		return major && count > 2*least && !s.narrowest(c)
+		return major && count > 2*least && !s.narrowest(c) ||
+			p.table.x == nil && weight >= rareWeight && count > 2*least+3 && !p.thinnerThan(s, c, 3*thinShare)
 	case count <= least, count <= 2*least && p.thinnerThan(s, c, thinShare):
 		return false
 	case major:

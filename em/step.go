@@ -86,31 +86,29 @@ func (p *Problem) advance(ctx context.Context, d *driver, now, next state) (floa
 	return logLikelihood + p.jacobian, nil
 }
 
-// floor is the least width of component c in column i, given the earlier columns. Rounded values
-// cannot show a width far below their step.
-func (p *Problem) floor(s state, c, i int) float64 {
-	const cellShare = 0.2
+// leastWidth is the narrowest that arithmetic lets component c be in column i, given the earlier columns.
+func (p *Problem) leastWidth(s state, c, i int) float64 {
 	switch {
 	case p.covariance == Spherical && s.d > 1:
 		return floats.Max(p.floors)
 	case p.table.x != nil && p.covariance != Tied:
 		// Large coefficients round the residuals coarsely.
-		return max(p.floors[i], cellShare*p.cell(i, 0), 0x1p-40*floats.Norm(s.location(c)[1:], 1))
-	case p.covariance == Tied:
-		return max(p.floors[i], cellShare*p.cell(i, p.extent[i].High))
+		return max(p.floors[i], 0x1p-40*floats.Norm(s.location(c)[1:], 1))
 	}
-	return max(p.floors[i], cellShare*p.cell(i, s.location(c)[i]))
+	return p.floors[i]
 }
 
-// collapsed reports whether component c lies on a floor, or on a line or plane.
-func (p *Problem) collapsed(s state, c int) bool {
-	f := s.factor(c)
-	for i := range s.d {
-		if f.diagonal(i) <= max(1.05*p.floor(s, c, i), 2*f.blur(i)) {
-			return true
-		}
+// floor is the width at which it is held. Rounded values cannot show one far below their step.
+func (p *Problem) floor(s state, c, i int) float64 {
+	const cellShare = 0.2
+	least, at := p.leastWidth(s, c, i), s.location(c)[i]
+	if p.covariance == Spherical && s.d > 1 {
+		return least
 	}
-	return false
+	if p.covariance == Tied {
+		at = p.extent[i].High
+	}
+	return max(least, cellShare*p.cell(i, at))
 }
 
 func (p *Problem) faults(s state) []Fault {
@@ -119,7 +117,7 @@ func (p *Problem) faults(s state) []Fault {
 	for c, weight := range s.weights()[:s.k] {
 		if weight <= max(leastCount/p.n, leastWeight) {
 			faults = append(faults, Fault{Component: c, Kind: Emptied})
-		} else if p.collapsed(s, c) && !p.withinStep(s, c) {
+		} else if p.collapsed(s, c) {
 			faults = append(faults, Fault{Component: c, Kind: Collapsed})
 		}
 	}
