@@ -141,7 +141,7 @@ func lookActions() []action {
 		{when: onScreens, more: keys("j"), label: "j", help: "Jump to a degree or an iteration (also click the side chart or the timeline)", needs: aFit, do: once((*Model).askJump)},
 		{when: onScreens, more: keys("g"), label: "g", help: "Pin this fit as a ghost to compare with, or unpin it", needs: aFit, do: once((*Model).toggleGhost)},
 		{when: onScreens, more: keys("m"), label: "m", help: "The mathematics of this step, with its numbers", needs: aFit, do: once((*Model).showFormulas)},
-		{when: onScreens, more: keys("n"), label: "n", help: "All the notes on this fit", needs: aFit, do: once((*Model).showNotes)},
+		{when: onScreens, more: keys("n"), label: "n", hint: "notes", help: "All the notes on this fit", needs: aFit, cannot: hasNoNotes, do: once((*Model).showNotes)},
 	}
 }
 

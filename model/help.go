@@ -1,7 +1,6 @@
 package model
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/likely/likely/ui"
@@ -21,8 +20,18 @@ func (m *Model) hints() (hints []ui.Hint) {
 			}
 		}
 	}
-	if m.overlay == nil && now.result != nil && len(now.result.Notes) > 1 && m.tool == 0 {
-		hints = slices.Insert(hints, min(2, len(hints)-2), ui.Hint{Key: "n", Does: fmt.Sprintf("%d notes", len(now.result.Notes))})
+	// A newcomer should see these even in a narrow window.
+	promote := func(key string, to int) {
+		if i := slices.IndexFunc(hints, func(h ui.Hint) bool { return h.Key == key }); i > to && m.tool == 0 {
+			hint := hints[i]
+			hints = slices.Insert(slices.Delete(hints, i, i+1), to, hint)
+		}
+	}
+	if m.spec().Demo == nil {
+		promote("n", 2)
+		promote("d", 3)
+	} else if m.lesson == nil {
+		promote("l", 3)
 	}
 	return hints
 }

@@ -1,4 +1,106 @@
 package model
 
-// Lessons lists the tours.
-var Lessons []*Lesson
+import (
+	"github.com/likely/likely/internal/analysis"
+	"github.com/likely/likely/internal/figure"
+)
+
+// Lessons lists the tours. A test checks each caption's claim, and every number in it.
+var Lessons = []*Lesson{
+	{"likelihood", "What maximum likelihood is", []Stop{
+		{Flags: "--demo sine --n 30 --degree 0",
+			Caption: "Say each point is drawn from a normal distribution around a curve. The likelihood is how probable that makes the points that we saw. For the best flat line its log, log L, is -35.0."},
+		{Flags: "--demo sine --n 30 --degree 3",
+			Caption: "A cubic can follow the points, so the noise σ need only be 0.21, and log L rises to 4.1. Maximum likelihood picks the w and σ that make the data most probable."},
+		{Flags: "--demo sine --n 30 --degree 3 --shift 0=0.2", Tuning: true,
+			Caption: "Is it really the maximum? Lifted by 0.2, the curve loses 9.6 of log L. Nudge it with ←→, and choose another coefficient with ↑↓: every move away from the fit loses."},
+		{Flags: "--demo sine --n 30 --degree 3",
+			Caption: "With normal noise, the most likely curve is the one of least squares, and σ² is the mean squared residual. Press m to see both with this fit's numbers."},
+	}},
+	{"overfitting", "Over-fitting, and two cures", []Stop{
+		{Flags: "--demo sine --degree 0",
+			Caption: "These 10 points are a sine plus noise. Degree 0 is just their mean: it misses the points seen by 0.79, and new ones by about as much."},
+		{Flags: "--demo sine --degree 1",
+			Caption: "A straight line is still too stiff. It misses by 0.59, and its residuals, in the strip below, swing in a wave that the line cannot follow."},
+		{Flags: "--demo sine --degree 3",
+			Caption: "Degree 3 catches the shape. Its error on new points is 0.3, not far above the noise of 0.2. Press r for other samples: the curve keeps its shape."},
+		{Flags: "--demo sine --degree 9",
+			Caption: "Degree 9 passes through every point, noise and all. Its error on the points seen is 0, but on new ones it is over twice that of the cubic. Press r and watch it thrash."},
+		{Flags: "--demo sine --degree 9 --n 100",
+			Caption: "One cure is more data. With 100 points the same degree 9 has no room to chase the noise, and its error on new points falls to 0.2. [ and ] change the number."},
+		{Flags: "--demo sine --degree 9 --ridge 0.006737947",
+			Caption: "The other cure is a penalty on large coefficients. On the first 10 points, ridge at ln λ = -5 tames degree 9: the error on new points is 0.3 again. Sweep it with < and >."},
+	}},
+	{"bands", "Why the plug-in band is too narrow", []Stop{
+		{Flags: "--demo sine --degree 3",
+			Caption: "The inner band takes the fitted curve and σ for the truth. But both came from 10 noisy points. The outer band allows for that, and is wider everywhere. Each claims to hold 90% of new points."},
+		{Flags: "--demo sine --degree 3 --resamples 1000",
+			Caption: "Count, to see which is right: draw 1,000 samples, fit each, and test new points. The plug-in band holds only 72% of them; the prediction band holds 92%."},
+		{Flags: "--demo sine --degree 8 --resamples 1000",
+			Caption: "Over-fitting makes it worse. At degree 8 the residuals are tiny, so the plug-in band shrinks, and holds 22%. The prediction band widens instead, and still holds 90%."},
+		{Flags: "--demo sine --degree 3 --n 100 --resamples 1000",
+			Caption: "With 100 points the fit is nearly certain, and the bands nearly agree: 88% against 90%. The plug-in band is what the honest one becomes with plenty of data."},
+	}},
+	{"em", "Signal from noise, by E and M steps", []Stop{
+		{Flags: "--demo signal --steps 0",
+			Caption: "These 1,000 values mix a narrow signal with wide noise, and nobody says which is which. EM starts from a poor guess: A at 5 and B at -5."},
+		{Flags: "--demo signal --steps 0", View: figure.View{Phase: analysis.EStep},
+			Caption: "The E-step shares out each value by how well each component explains it. The colours show the shares: A claims 441 points' worth. Press m for the formula."},
+		{Flags: "--demo signal --steps 1", View: figure.View{Phase: analysis.MStep},
+			Caption: "The M-step refits each component to its share, while the colours hold still. A moves to 3.29, and log L jumps by 1281. Press . for the next half steps."},
+		{Flags: "--demo signal --steps 26",
+			Caption: "No step ever lowers log L. EM settles with A at mean 2.99 and sd 0.50; the truth is 3 and 0.5. Space plays it again."},
+		{Flags: "--demo signal --steps 26", View: figure.View{Second: true},
+			Caption: "The same values row by row, coloured by owner: the signal is the stripe. Noise falls inside the stripe too, so A is never more than 94% sure of a value."},
+	}},
+	{"plateau", "Old Faithful's plateau", []Stop{
+		{Flags: "--demo faithful --steps 0",
+			Caption: "Each of 272 eruptions of a geyser has a length and a wait. There are plainly two kinds, but this start puts both components in the empty corners."},
+		{Flags: "--demo faithful --steps 4",
+			Caption: "After 4 steps both ellipses cover everything. log L is -543 and gains less than 0.2 a step. A rule that stops when the gain is small would stop here."},
+		{Flags: "--demo faithful --steps 30",
+			Caption: "At step 30, log L has only crept to -541, but the components are slowly sliding apart. Press Space and watch."},
+		{Flags: "--demo faithful --steps 55",
+			Caption: "They tip over the edge and find the two kinds, at log L -385.5. The stop must ask whether the gains are shrinking, not merely whether they are small."},
+	}},
+	{"local-optimum", "A local optimum", []Stop{
+		{Flags: "--demo peaks --means -1.5,7,9 --steps 0",
+			Caption: "Three populations and three components, but this start puts two on the right-hand hump and one on the pair at the left. Press Space."},
+		{Flags: "--demo peaks --means -1.5,7,9 --steps 252",
+			Caption: "EM converges, at log L -1494, with A still straddling two humps. It only climbs, and every small change from here leads down. Try t, and move a component yourself."},
+		{Flags: "--demo peaks --means -3,0,8 --steps 72",
+			Caption: "From another start, the same algorithm reaches -1418. So one run proves little: R tries a random start, and a searches many."},
+	}},
+	{"collapse", "Collapse onto a point", []Stop{
+		{Flags: "--demo signal --n 30 --means 2,-3.5 --sds 2,0.55 --steps 0",
+			Caption: "Here are only 30 values, and B starts beside the lonely one at the left."},
+		{Flags: "--demo signal --n 30 --means 2,-3.5 --sds 2,0.55 --steps 1",
+			Caption: "B owns little but that value, so the M-step narrows it. The narrower it gets, the less of any other value it owns. Press → a few times."},
+		{Flags: "--demo signal --n 30 --means 2,-3.5 --sds 2,0.55 --steps 6",
+			Caption: "B has collapsed. Its density at that value, and so the likelihood, would grow without limit. The highest likelihood of a mixture is this useless spike."},
+		{Flags: "--demo signal --n 30 -k 2",
+			Caption: "So the search takes the best fit in which every component is a population, even though its log L is lower than the spike's."},
+	}},
+	{"choosing-k", "How many components?", []Stop{
+		{Flags: "--demo peaks -k 2",
+			Caption: "With 2 components the best fit has log L -1499. One of them has to cover two humps."},
+		{Flags: "--demo peaks -k 3",
+			Caption: "A third raises log L by 81. That is far more than its 3 parameters could gain by chance."},
+		{Flags: "--demo peaks -k 5 --textbook",
+			Caption: "More components raise log L again, but only by fitting the bumps of this sample. The likelihood alone would never say stop."},
+		{Flags: "--demo peaks",
+			Caption: "BIC charges each parameter the log of the number of points. It is lowest at 3, which is the truth. The key a chooses this way, and so does likely em."},
+	}},
+	{"two-curves", "Two curves in one cloud", []Stop{
+		{Flags: "--demo lines -k 1 --steps 1",
+			Caption: "One line through this cloud fits neither arm, and has to call the rest noise: its σ is 0.68."},
+		{Flags: "--demo lines --steps 0",
+			Caption: "So let each point come from one of two lines. Both ideas meet here: the E-step shares out the points, and the M-step is a weighted least-squares fit."},
+		{Flags: "--demo lines --steps 4",
+			Caption: "After 4 steps each line owns a little more of one arm, and that tilts it further. Press → to go on."},
+		{Flags: "--demo lines --steps 16",
+			Caption: "The slopes end at 2.9 and -1.5, each with σ 0.15. Only where the lines cross is the owner of a point in doubt."},
+		{Flags: "--demo lines --steps 16", View: figure.View{Second: true},
+			Caption: "Row by row there is no pattern at all: it took x and y together to tell the two apart. On your own data, likely em -x -y does the same."},
+	}},
+}

@@ -153,6 +153,13 @@ func (m *Model) showFormulas() {
 	m.overlay.public = true
 }
 
+func hasNoNotes(m *Model) string {
+	if r := m.screen().result; len(r.Notes)+len(r.Spec.At)+len(r.Spec.Solve) == 0 {
+		return "There are no notes on this fit."
+	}
+	return ""
+}
+
 func (m *Model) showNotes() {
 	r := m.screen().result
 	var items []ui.Item
@@ -163,10 +170,6 @@ func (m *Model) showNotes() {
 	}
 	for _, note := range r.Notes {
 		items = append(items, ui.Item{Key: "•", Text: withKeys(note)})
-	}
-	if items == nil {
-		m.answer = "There are no notes on this fit."
-		return
 	}
 	m.page("Notes", items)
 	m.overlay.public = true

@@ -30,11 +30,11 @@ func (m *Model) openPicker() {
 		p.x, p.y, p.extra = spec.Roles(table)
 		choices := make([]choice, len(table.Columns))
 		for i, column := range table.Columns {
-			choices[i] = choice{preview(column), func(m *Model) { p.apply(m, column) }}
+			choices[i] = choice{preview(column, previewLooks/len(choices)), func(m *Model) { p.apply(m, column) }}
 		}
 		return func(m *Model) {
 			if m.spec().Source == spec.Source && m.current == spec.Kind {
-				m.menu("Columns of "+table.Name, choices)
+				m.menu("Columns", choices)
 				m.overlay.scope, m.overlay.picker = inPicker, p
 				m.labelRoles()
 			}
@@ -42,8 +42,11 @@ func (m *Model) openPicker() {
 	})
 }
 
-func preview(column *dataset.Column) ui.Item {
-	heights, span, whole := figure.Preview(column.Values)
+// previewLooks is how many values the previews look at in all.
+const previewLooks = 2_000_000
+
+func preview(column *dataset.Column, looks int) ui.Item {
+	heights, span, whole := figure.Preview(column.Values, looks)
 	item := ui.Item{Text: column.Name, Preview: heights, Detail: "text"}
 	if span.Min <= span.Max {
 		ends := text.Brief(span.Min, 4) + " to " + text.Brief(span.Max, 4) + " " + column.Unit

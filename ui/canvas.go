@@ -2,6 +2,7 @@ package ui
 
 import (
 	"math"
+	"slices"
 
 	grid "github.com/NimbleMarkets/ntcharts/canvas"
 	"github.com/NimbleMarkets/ntcharts/canvas/graph"
@@ -15,7 +16,8 @@ import (
 // A cell is 2 braille dots wide and 4 high.
 const dotsAcross, dotsDown = 2, 4
 
-const asciiDash = '~'
+// In ASCII the fitted curve is starred, as strokes would drown among the dots of its bands.
+const asciiDash, asciiFit = '~', '*'
 
 // brailleDots holds the pattern of each single dot, by column and row.
 var brailleDots = func() (patterns [dotsAcross][dotsDown]rune) {
@@ -42,7 +44,7 @@ func (c canvas) draw() {
 		c.bars()
 	}
 	// Few points are drawn bold and over the lines; many are drawn as fine dots under them.
-	crowded := len(c.chart.Cloud) > c.width*c.height/5
+	crowded := len(c.chart.Cloud) > c.width*c.height/4
 	c.errorBars(crowded)
 	if crowded {
 		c.cloud()
@@ -86,16 +88,18 @@ func (c canvas) setDot(dot grid.Point, i ink, loose bool) {
 	target.glyph, target.ink, target.loose = target.glyph|brailleDots[dot.X%dotsAcross][dot.Y%dotsDown], i, loose
 }
 
+// cloud draws fine dots. Where they would fill the cells, lines clear their way through.
 func (c canvas) cloud() {
+	dense := len(c.chart.Cloud) > c.width*c.height
 	for _, dot := range c.chart.Cloud {
 		switch {
 		case !c.inView(dot.XY):
 		case c.terminal.ASCII || dot.Pen >= 0 && c.terminal.Colours == termenv.Ascii:
 			c.mark(dot)
 		case dot.Pen == figure.Data:
-			c.setDot(c.dotAt(c.shareOf(dot.XY)), dim, true)
+			c.setDot(c.dotAt(c.shareOf(dot.XY)), dim, dense)
 		default:
-			c.setDot(c.dotAt(c.shareOf(dot.XY)), inkOf(dot.Pen), true)
+			c.setDot(c.dotAt(c.shareOf(dot.XY)), inkOf(dot.Pen), dense)
 		}
 	}
 }
@@ -135,36 +139,54 @@ func (c canvas) errorBars(crowded bool) {
 }
 
 func (c canvas) line(line figure.Line) {
-	i, last, count := inkOf(line.Pen), grid.Point{X: -1}, 0
-	step := func(dot grid.Point) {
-		if dot == last {
-			return
-		}
-		last, count = dot, count+1
-		switch {
-		case line.Dashed && c.terminal.ASCII:
-			if x := dot.X / dotsAcross; x%2 == 0 {
-				c.put(c.x+x, c.y+dot.Y/dotsDown, asciiDash, i)
-			}
-		case !line.Dashed || count%2 == 0:
-			c.setDot(dot, i, line.Dashed)
-		}
-	}
+	i, path := inkOf(line.Pen), make([]grid.Point, 0, 2*len(line.Points))
 	for n := 1; n < len(line.Points); n++ {
 		a, b, visible := clip(c.shareOf(line.Points[n-1]), c.shareOf(line.Points[n]))
 		if !visible {
 			continue
 		}
 		from, to := c.dotAt(a), c.dotAt(b)
-		if dx, dy := to.X-from.X, to.Y-from.Y; dx*dx+dy*dy <= 2 {
-			step(from)
-			step(to)
+		if touching(from, to) {
+			path = extend(extend(path, from), to)
 			continue
 		}
-		for _, dot := range graph.GetLinePoints(from, to) {
-			step(dot)
+		dots := graph.GetLinePoints(from, to)
+		if dots[0] != from {
+			slices.Reverse(dots)
+		}
+		for _, dot := range dots {
+			path = extend(path, dot)
 		}
 	}
+	for n, dot := range path {
+		x, y := c.x+dot.X/dotsAcross, c.y+dot.Y/dotsDown
+		switch {
+		case y == c.bottom()-1 && runes.IsLowerBlockElement(c.at(x, y).glyph) && c.at(x, y).behind == plain && c.chart.Bars != nil:
+			// A low bar would vanish under the line.
+		case line.Dashed && c.terminal.ASCII:
+			if x%2 == 0 {
+				c.put(x, y, asciiDash, i)
+			}
+		case c.terminal.ASCII && c.chart.Bands != nil && line.Pen != figure.Guide:
+			c.put(x, y, asciiFit, i)
+		case !line.Dashed || n%2 == 0:
+			c.setDot(dot, i, line.Dashed)
+		}
+	}
+}
+
+func touching(a, b grid.Point) bool { return max(a.X-b.X, b.X-a.X, a.Y-b.Y, b.Y-a.Y) <= 1 }
+
+// extend adds a dot to a path, cutting the corner that would make the line two dots thick.
+func extend(path []grid.Point, dot grid.Point) []grid.Point {
+	n := len(path)
+	switch {
+	case n > 0 && path[n-1] == dot:
+		return path
+	case n > 1 && path[n-2] != dot && touching(path[n-2], dot):
+		path = path[:n-1]
+	}
+	return append(path, dot)
 }
 
 // clip cuts a segment to the unit square (Liang and Barsky).

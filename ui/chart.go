@@ -30,23 +30,42 @@ func (f *Frame) chart(chart *figure.Chart, l *layout, area Area, title []span) c
 			f.writeRight(titleEnd+1, r.y, r.right()-1, span{" ↑", dim}, label)
 		}
 	}
-	switch whole := f.legend(chart.Legend, 1<<30); {
+	switch whole := c.legend(1 << 30); {
 	case !legend.empty():
-		spans := f.legend(chart.Legend, legend.width)
+		spans := c.legend(legend.width)
 		f.write(max(legend.x, min(plot.x, legend.right()-f.terminal.width(spans...))), legend.y, legend.right(), spans...)
 	case yNote == "" && titleEnd+f.terminal.width(whole...)+3 < r.right():
 		f.writeRight(r.x, r.y, r.right()-1, append(append([]span{{" ", dim}}, whole...), span{" ", dim})...)
 	case area != StripChart:
-		f.writeRight(plot.x, plot.y, plot.right(), f.legend(chart.Legend, plot.width)...)
+		spans := c.legend(plot.width)
+		x, y := c.emptiestCorner(f.terminal.width(spans...))
+		f.write(x, y, plot.right(), spans...)
 	}
 	return c
 }
 
+// emptiestCorner is where a run of that many cells hides the least.
+func (c canvas) emptiestCorner(width int) (x, y int) {
+	fewest := width + 1
+	for _, corner := range [][2]int{{c.right() - width, c.y}, {c.x, c.y}, {c.right() - width, c.bottom() - 1}, {c.x, c.bottom() - 1}} {
+		hidden := 0
+		for i := range width {
+			if c.at(corner[0]+i, corner[1]).glyph != ' ' {
+				hidden++
+			}
+		}
+		if hidden < fewest {
+			fewest, x, y = hidden, corner[0], corner[1]
+		}
+	}
+	return x, y
+}
+
 // legend writes as many entries as fit, shortening their labels first.
-func (f *Frame) legend(entries []figure.Entry, width int) (spans []span) {
+func (c canvas) legend(width int) (spans []span) {
 	for _, brief := range []bool{false, true} {
 		spans = nil
-		for i, entry := range entries {
+		for i, entry := range c.chart.Legend {
 			label, gap := entry.Label, "  "
 			if brief {
 				label, _, _ = strings.Cut(strings.TrimSuffix(strings.TrimSuffix(label, " prediction"), " posterior"), ":")
@@ -55,13 +74,13 @@ func (f *Frame) legend(entries []figure.Entry, width int) (spans []span) {
 			if i == 0 {
 				gap = ""
 			}
-			next := []span{{gap, dim}, f.sample(entry), {" " + label, dim}}
-			if brief && f.terminal.width(spans...)+f.terminal.width(next...) > width {
+			next := []span{{gap, dim}, c.sample(entry), {" " + label, dim}}
+			if brief && c.terminal.width(spans...)+c.terminal.width(next...) > width {
 				break
 			}
 			spans = append(spans, next...)
 		}
-		if f.terminal.width(spans...) <= width {
+		if c.terminal.width(spans...) <= width {
 			break
 		}
 	}
@@ -69,18 +88,21 @@ func (f *Frame) legend(entries []figure.Entry, width int) (spans []span) {
 }
 
 // sample is how a legend shows a layer.
-func (f *Frame) sample(entry figure.Entry) span {
+func (c canvas) sample(entry figure.Entry) span {
 	switch entry.Shape {
 	case figure.AsLine:
+		if c.terminal.ASCII && c.chart.Bands != nil {
+			return span{string(asciiFit), inkOf(entry.Pen)}
+		}
 		return span{"━", inkOf(entry.Pen)}
 	case figure.AsDashes:
-		if f.terminal.ASCII {
+		if c.terminal.ASCII {
 			return span{string(asciiDash), inkOf(entry.Pen)}
 		}
 		return span{"┄", inkOf(entry.Pen)}
 	case figure.AsInnerBand, figure.AsOuterBand:
 		glyph, shade := bandLook(entry.Shape == figure.AsInnerBand)
-		if f.terminal.shades() {
+		if c.terminal.shades() {
 			return span{"█", shade}
 		}
 		return span{string(glyph), dim}

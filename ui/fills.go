@@ -44,10 +44,8 @@ func (c canvas) shade(target *cell, upper, lower ink) {
 	switch {
 	case upper == plain && lower == plain:
 	case !c.terminal.shades():
-		if upper != plain && lower != plain {
-			target.glyph, _ = bandLook(min(upper, lower) == innerBand)
-			target.ink = dim
-		}
+		target.glyph, _ = bandLook(min(upper, lower) == innerBand)
+		target.ink = dim
 	case upper == lower || c.terminal.ASCII:
 		target.behind = min(upper, lower)
 	case upper > lower:

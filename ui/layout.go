@@ -84,7 +84,12 @@ func (l *layout) arrangeCharts(s *Scene, column rect, gap int) {
 	case !l.sharedAxis:
 		rows += 2
 	}
-	if column.height-rows >= 10 {
+	// A mixture's scatter needs the height more than its strip does.
+	least := 10
+	if s.Result.Mixture != nil && strip.Bars == nil {
+		least = 18
+	}
+	if column.height-rows >= least {
 		l.area[StripChart] = column.takeBottom(rows)
 		column.takeBottom(gap)
 	}
@@ -94,7 +99,7 @@ func (l *layout) arrangeCharts(s *Scene, column rect, gap int) {
 // arrangeSide gives the table a fixed share, so that the charts under it hold still until it needs more.
 func (l *layout) arrangeSide(s *Scene, column rect, gap int) {
 	share := column.height * 2 / 5
-	rows := max(share, min(1+len(l.table.rows), column.height-smallestChart-gap))
+	rows := max(share, min(1+l.table.essential, column.height-smallestChart-gap), min(1+len(l.table.rows), column.height-2*smallestChart))
 	if column.height-gap-rows < smallestChart || column.height < 14 && 1+l.table.essential > rows {
 		rows = column.height
 	}

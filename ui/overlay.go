@@ -58,16 +58,15 @@ func itemRows(t Terminal, item Item, selected bool, keys, texts, width int) (row
 	if item.Heading {
 		return [][]span{{{item.Text, chosen}}}
 	}
-	pad := func(s string, width int) string { return s + strings.Repeat(" ", max(0, width-t.width(span{text: s}))) }
 	lead, body := []span{{"  ", plain}}, span{item.Text, plain}
 	if selected {
 		lead[0], body.ink = span{"› ", chosen}, chosen
 	}
 	if keys > 0 {
-		lead = append(lead, span{pad(item.Key, keys+2), strong})
+		lead = append(lead, span{t.pad(item.Key, keys+2), strong})
 	}
 	if item.Detail != "" || item.Preview != nil {
-		lead = append(lead, span{pad(body.text, texts) + "  ", body.ink}, span{sparkline(item.Preview), accent})
+		lead = append(lead, span{t.pad(body.text, texts) + "  ", body.ink}, span{sparkline(item.Preview), accent})
 		body = span{item.Detail, dim}
 	}
 	indent := min(t.width(lead...), width*2/3)

@@ -3,8 +3,6 @@ package ui
 import (
 	"math"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/likely/likely/em"
 	"github.com/likely/likely/internal/analysis"
 	"github.com/likely/likely/internal/figure"
@@ -34,7 +32,7 @@ func (tb *table) curve(s *Scene, t Terminal, width int) {
 	number := func(v float64) string { return text.Digits(v, digits) }
 	rows, intervals := make([]gridRow, c.Degree+1), c.CoefficientIntervals(level)
 	for power, w := range c.Coefficients {
-		rows[power] = gridRow{span{text.Power("x", power), dim}, []entry{
+		rows[power] = gridRow{label: span{text.Power("x", power), dim}, entries: []entry{
 			{value: number(w), ink: accent, knob: &Knob{Parameter: analysis.Parameter(power)}},
 			{value: text.Digits(c.StandardErrors[power], 4)},
 			{value: text.Digits(intervals[power][0], 4), ink: dim}, {value: text.Digits(intervals[power][1], 4), ink: dim},
@@ -47,20 +45,21 @@ func (tb *table) curve(s *Scene, t Terminal, width int) {
 	tb.addGrid(t, width, 1, s.Tuning, headings, rows)
 
 	before := len(tb.rows)
-	likelihood := [2]string{"log L", text.Fixed(c.LogLikelihood)}
-	switch {
-	case s.Result.Data.SD != nil:
-		tb.addFacts(t, width, [2]string{"χ²", text.Digits(c.Chi2, 4)}, [2]string{"df", text.Brief(c.DF, 4)}, likelihood, [2]string{"p", text.Digits(c.Chi2P, 2)})
-	case c.NoResiduals():
+	facts := [][2]string{{"σ", number(c.Sigma)}, {"β", number(c.Beta)}, {"log L", text.Fixed(c.LogLikelihood)}, {"R²", number(c.RSquared)}}
+	more := [][2]string{{"AIC", text.Fixed(c.AIC)}, {"BIC", text.Fixed(c.BIC)}, {"resid sd", number(c.ResidualSD)}, {"LOO RMSE", number(c.Diagnostics.LOORMSE)}}
+	if s.Result.Data.SD != nil {
+		facts[0], facts[1], more[2], more[3] = [2]string{"χ²", text.Digits(c.Chi2, 4)}, [2]string{"df", text.Brief(c.DF, 4)}, [2]string{"p of χ²", text.Digits(c.Chi2P, 2)}, [2]string{"", text.Undefined}
+	}
+	if width > 36 && t.Height >= 30 {
+		facts = append(facts, more...)
+		tb.addLine()
+	}
+	if c.NoResiduals() && s.Result.Data.SD == nil {
 		tb.addLine(span{"σ ", dim}, span{"0", plain}, span{"  β, log L unbounded", dim})
-	default:
-		tb.addFacts(t, width, [2]string{"σ", number(c.Sigma)}, [2]string{"β", number(c.Beta)}, likelihood, [2]string{"R²", number(c.RSquared)})
+	} else {
+		tb.addFacts(t, width, facts...)
 	}
 	tb.footer, tb.essential = len(tb.rows)-before, len(tb.rows)
-	if width > 31 {
-		tb.addFacts(t, width, [2]string{"AIC", text.Fixed(c.AIC)}, [2]string{"BIC", text.Fixed(c.BIC)},
-			[2]string{"resid sd", number(c.ResidualSD)}, [2]string{"LOO RMSE", number(c.Diagnostics.LOORMSE)})
-	}
 }
 
 // mixtureRows builds the grid of a mixture, marking what the last step changed.
@@ -78,10 +77,10 @@ func (tb *table) mixture(s *Scene, t Terminal, width int) {
 		before = previous.Components
 	}
 	for k, c := range m.Components {
-		grid.component(k, c, before[k], width)
+		grid.component(k, c, before[k])
 	}
 	if m.Background > 0 {
-		grid.rows = append(grid.rows, gridRow{span{"· bg", dim}, []entry{{value: text.Digits(m.Background, 3)}}})
+		grid.rows = append(grid.rows, gridRow{label: span{"· bg", dim}, entries: []entry{{value: text.Digits(m.Background, 3)}}})
 	}
 	tb.essential = 1 + len(grid.rows)
 	grid.truth()
@@ -96,7 +95,7 @@ func (tb *table) mixture(s *Scene, t Terminal, width int) {
 		headings[1], headings[2] = "median", "sd(ln)"
 	}
 	tb.addGrid(t, width+1, 3, s.Tuning, headings, grid.rows)
-	if width > 31 {
+	if width > 36 {
 		tb.addLine()
 		tb.addFacts(t, width, [2]string{"AIC", text.Fixed(m.AIC)}, [2]string{"BIC", text.Fixed(m.BIC)})
 	}
@@ -113,7 +112,7 @@ func (g *mixtureRows) entry(k int, parameter analysis.Parameter, now, was, sprea
 	return e
 }
 
-func (g *mixtureRows) component(k int, c, was em.Component, width int) {
+func (g *mixtureRows) component(k int, c, was em.Component) {
 	name := span{string(glyphOf(figure.Pen(k))) + " " + text.Letter(k), inkOf(figure.Pen(k))}
 	weight := g.entry(k, analysis.Weight, c.Weight, was.Weight, 1)
 	sd := func(i int) entry {
@@ -128,18 +127,17 @@ func (g *mixtureRows) component(k int, c, was em.Component, width int) {
 	}
 	switch {
 	case g.Spec.Kind == analysis.CurveMixture:
-		g.rows = append(g.rows, gridRow{name, []entry{weight, {}, sd(0)}})
+		g.rows = append(g.rows, gridRow{label: name, entries: []entry{weight, {}, sd(0)}})
 		old := was.Curve.Powers()
 		for power, w := range c.Curve.Powers() {
-			g.rows = append(g.rows, gridRow{span{"  " + text.Power("x", power), dim}, []entry{{}, g.entry(k, analysis.Parameter(power), w, old[power], w)}})
+			g.rows = append(g.rows, gridRow{label: span{"  " + text.Power("x", power), dim}, long: true, entries: []entry{{}, g.entry(k, analysis.Parameter(power), w, old[power], w)}})
 		}
 	case len(c.Mean) == 1:
-		g.rows = append(g.rows, gridRow{name, []entry{weight, mean(0), sd(0)}})
+		g.rows = append(g.rows, gridRow{label: name, entries: []entry{weight, mean(0), sd(0)}})
 	default:
-		g.rows = append(g.rows, gridRow{name, []entry{weight}})
+		g.rows = append(g.rows, gridRow{label: name, entries: []entry{weight}})
 		for i, v := range g.Data.Variables[:len(c.Mean)] {
-			label := ansi.Truncate(text.Clean(v.Name), max(5, width-29-2*(g.digits-4)), "")
-			g.rows = append(g.rows, gridRow{span{label, dim}, []entry{{}, mean(i), sd(i)}})
+			g.rows = append(g.rows, gridRow{label: span{"  " + v.Name, dim}, long: true, entries: []entry{{}, mean(i), sd(i)}})
 		}
 	}
 }
@@ -147,9 +145,9 @@ func (g *mixtureRows) component(k int, c, was em.Component, width int) {
 func (g *mixtureRows) truth() {
 	known := func(v float64) entry { return entry{value: text.Brief(v, 4), ink: truth} }
 	for _, c := range g.Truth() {
-		g.rows = append(g.rows, gridRow{span{"true", truth}, []entry{known(c.Weight), known(c.Mean[0]), known(c.SD[0])}})
+		g.rows = append(g.rows, gridRow{label: span{"true", truth}, entries: []entry{known(c.Weight), known(c.Mean[0]), known(c.SD[0])}})
 		for power, w := range c.Mean[1:] {
-			g.rows = append(g.rows, gridRow{span{"  " + text.Power("x", power+1), truth}, []entry{{}, known(w)}})
+			g.rows = append(g.rows, gridRow{label: span{"  " + text.Power("x", power+1), truth}, entries: []entry{{}, known(w)}})
 		}
 	}
 }

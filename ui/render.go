@@ -53,7 +53,7 @@ func (f *Frame) panels(s *Scene, l *layout) {
 		}
 		title := []span{{chart.Title, strong}}
 		if area == MainChart {
-			title = append(title, controls(s.Result)...)
+			title = append(title, controls(s.Result, l.area[area].width)...)
 		}
 		if c := f.chart(chart, l, area, title); area == MainChart && s.Cursor != nil {
 			c.cursor(*s.Cursor)
@@ -68,7 +68,7 @@ func (f *Frame) panels(s *Scene, l *layout) {
 }
 
 // controls are the settings that the arrow keys and their kin change.
-func controls(r *analysis.Result) (spans []span) {
+func controls(r *analysis.Result, width int) (spans []span) {
 	add := func(name, value string, automatic bool) {
 		if spans = append(spans, span{"  " + name + " ", plain}, span{"‹" + value + "›", chosen}); automatic {
 			spans = append(spans, span{" auto", dim})
@@ -83,8 +83,11 @@ func controls(r *analysis.Result) (spans []span) {
 		}
 		return spans
 	}
-	m := r.Mixture
-	add("components", fmt.Sprint(len(m.Components)), r.Spec.K == 0 && m.Search != nil)
+	m, components := r.Mixture, "components"
+	if width < 36 {
+		components = "K"
+	}
+	add(components, fmt.Sprint(len(m.Components)), r.Spec.K == 0 && m.Search != nil)
 	if r.Spec.Kind == analysis.CurveMixture {
 		add("degree", fmt.Sprint(len(m.Components[0].Curve.Coefficients)-1), false)
 	} else if len(r.Data.X) > 1 || r.Spec.Covariance != 0 {

@@ -1,9 +1,12 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/likely/likely/internal/text"
 )
@@ -33,6 +36,7 @@ type entry struct {
 type gridRow struct {
 	label   span
 	entries []entry
+	long    bool // the label runs on through the first column
 }
 
 // addGrid sets numbers under headings with their points in line. It drops columns from the right
@@ -42,7 +46,9 @@ func (tb *table) addGrid(t Terminal, width, keep int, tuning *Knob, headings []s
 	columns := make([][]string, len(headings))
 	labels := 0
 	for _, row := range rows {
-		labels = max(labels, t.width(row.label))
+		if !row.long {
+			labels = max(labels, t.width(row.label))
+		}
 	}
 	measure := func(aligned bool) int {
 		total := labels
@@ -61,18 +67,25 @@ func (tb *table) addGrid(t Terminal, width, keep int, tuning *Knob, headings []s
 	}
 	gap := strings.Repeat(" ", max(0, min(2, (width-used)/len(columns))))
 	for r, row := range rows {
-		out := tableRow{[]span{row.label, {strings.Repeat(" ", labels-t.width(row.label)), plain}}, make([]*Knob, 2)}
+		out, room := tableRow{knobs: []*Knob{nil}}, labels
 		for c, column := range columns {
 			e := entry{ink: dim}
 			if c < len(row.entries) {
 				e = row.entries[c]
 			}
-			written := gap + column[r] + (e.trend + " ")[:max(1, len(e.trend))]
+			written := decorate(gap+column[r], " ", cmp.Or(e.trend, " "))
 			if tuning != nil && e.knob != nil && *tuning == *e.knob {
-				written, e.ink = bracket(gap+column[r]), chosen
+				written, e.ink = decorate(gap+column[r], "‹", "›"), chosen
+			}
+			if row.long && c == 0 {
+				room += len(written)
+				continue
 			}
 			out.spans, out.knobs = append(out.spans, span{written, e.ink}), append(out.knobs, e.knob)
 		}
+		label := span{ansi.Truncate(t.prepare(row.label.text), room, "…"), row.label.ink}
+		label.text += strings.Repeat(" ", max(0, room-t.width(label)))
+		out.spans = slices.Insert(out.spans, 0, label)
 		tb.rows = append(tb.rows, out)
 	}
 }
@@ -99,32 +112,33 @@ func gridColumn(t Terminal, heading string, rows []gridRow, c int, aligned bool)
 	return values
 }
 
-// bracket puts ‹ › around a padded number, making it one column wider.
-func bracket(padded string) string {
+// decorate puts a mark on each side of a padded number, making it one column wider.
+func decorate(padded, left, right string) string {
 	number := strings.TrimSpace(padded)
+	if number == "" {
+		return padded + " "
+	}
 	before, after, _ := strings.Cut(padded, number)
-	return before[1:] + "‹" + number + "›" + after
+	return before[1:] + left + number + right + after
 }
 
-// addFacts sets name-value pairs, as many to a row as fit.
+// addFacts sets name-value pairs in two columns, or one where two do not fit.
 func (tb *table) addFacts(t Terminal, width int, facts ...[2]string) {
-	var row tableRow
-	column := width / max(2, width/24)
-	for _, fact := range facts {
-		if fact[1] == text.Undefined {
-			continue
-		}
-		pair := []span{{fact[0] + " ", dim}, {fact[1], plain}}
-		used := t.width(row.spans...)
-		if next := (used + column) / column * column; used > 0 && next+t.width(pair...) <= width {
-			row.spans = append(row.spans, span{strings.Repeat(" ", next-used), plain})
-		} else if used > 0 {
-			tb.rows, row = append(tb.rows, row), tableRow{}
-		}
-		row.spans = append(row.spans, pair...)
+	facts = slices.DeleteFunc(facts, func(fact [2]string) bool { return fact[1] == text.Undefined })
+	var names, values [2]int
+	for i, fact := range facts {
+		names[i%2], values[i%2] = max(names[i%2], t.width(span{text: fact[0]})), max(values[i%2], len(fact[1]))
 	}
-	if row.spans != nil {
-		tb.rows = append(tb.rows, row)
+	across := 2
+	if names[0]+values[0]+names[1]+values[1]+4 > width {
+		across, names[0] = 1, max(names[0], names[1])
+	}
+	for row := range slices.Chunk(facts, across) {
+		var spans []span
+		for i, fact := range row {
+			spans = append(spans, span{t.pad(fact[0], names[i]+1), dim}, span{t.pad(fact[1], (values[i]+2+width/40)*(len(row)-1-i)), plain})
+		}
+		tb.addLine(spans...)
 	}
 }
 

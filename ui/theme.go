@@ -105,7 +105,7 @@ func inkOf(pen figure.Pen) ink {
 	case figure.Fit:
 		return accent
 	case figure.Chosen:
-		return chosen
+		return strong
 	case figure.Truth:
 		return truth
 	case figure.Ghost:

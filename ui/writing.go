@@ -47,9 +47,17 @@ func (t Terminal) width(spans ...span) (width int) {
 	return width
 }
 
+// pad adds spaces up to a width.
+func (t Terminal) pad(s string, width int) string {
+	return s + strings.Repeat(" ", max(0, width-t.width(span{text: s})))
+}
+
 // wrap breaks text into lines no wider than width.
 func (t Terminal) wrap(s string, width int) []string {
-	return strings.Split(ansi.Wrap(t.prepare(s), max(width, 1), ""), "\n")
+	// ansi.Wrap breaks after any hyphen, which would part a number from its sign.
+	const unbreakable = "\u2011"
+	wrapped := ansi.Wrap(strings.ReplaceAll(t.prepare(s), "-", unbreakable), max(width, 1), "")
+	return strings.Split(strings.ReplaceAll(wrapped, unbreakable, "-"), "\n")
 }
 
 // write draws spans from x up to limit, ending with an ellipsis if they are cut. It returns the

@@ -28,7 +28,7 @@ func (b *notebook) onCurve(r *Result) {
 			text.Brief(math.Log(s.Ridge), 3), text.Brief(float64(c.N)-c.DF, 3), c.Degree+1, fit.PenaltyBasis)
 	}
 	if s.Shift.By != 0 {
-		message := fmt.Sprintf("The coefficient of %s is %s off its best value", text.Power("x", s.Shift.Power), text.Brief(s.Shift.By, 3))
+		message := fmt.Sprintf("Moved w%d by %s", s.Shift.Power, text.Brief(s.Shift.By, 3))
 		if fall := c.Unshifted.LogLikelihood - c.LogLikelihood; text.Finite(fall) {
 			message += ": log L is " + text.Brief(fall, 3) + " below its maximum"
 		}

@@ -29,7 +29,10 @@ func (b *notebook) onChoices(r *Result) {
 			logs = append(logs, text.Clean(v.Name))
 		}
 		if step := m.StepOf(c); step > 0 {
-			steps = append(steps, text.Clean(v.Name)+" to "+text.Brief(step, 6))
+			if m.Curves() {
+				v = r.Data.Variables[1]
+			}
+			steps = append(steps, v.Label()+" to the nearest "+text.Brief(step, 6))
 		}
 	}
 	if s.Log == em.Auto && logs != nil {

@@ -56,8 +56,14 @@ func (r *run) explicitStart() ([]demo.Component, error) {
 	if r.spec.Kind == CurveMixture {
 		width, what = r.spec.CurveDegree()+1, "coefficient"
 	}
-	means, spreads := regroup(start.Means, width), regroup(start.SDs, sds)
+	means, spreads := start.Means, start.SDs
+	if width == 1 {
+		means = regroup(means)
+	}
 	k := len(means)
+	if k > 1 {
+		spreads = regroup(spreads)
+	}
 	if r.spec.K != 0 && r.spec.K != k {
 		return nil, Usagef("-k is %d, but --means lists %s", r.spec.K, text.Plural(k, "component"))
 	}
@@ -85,9 +91,9 @@ func (r *run) explicitStart() ([]demo.Component, error) {
 	return components, nil
 }
 
-// regroup reads a list without semicolons as one value a component, where that is all they take.
-func regroup(groups [][]float64, width int) [][]float64 {
-	if len(groups) == 1 && (width == 1 || len(groups[0]) != width) {
+// regroup reads a list without semicolons as one value for each component.
+func regroup(groups [][]float64) [][]float64 {
+	if len(groups) == 1 {
 		return slices.Collect(slices.Chunk(groups[0], 1))
 	}
 	return groups

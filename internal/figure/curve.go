@@ -16,9 +16,19 @@ const posteriorDraws = 5
 
 func (d *drawing) curve(ctx context.Context) error {
 	c := d.Curve
-	// The fewer the points, the further the bands reach beyond them.
-	margin := max(0.1, 1/math.Sqrt(float64(c.N)))
-	chart, err := d.scatter(ctx, analysis.Projection{}, analysis.Projection{Variable: 1}, false, XY{0.02, min(margin, 0.3)})
+	up := analysis.Projection{Variable: 1}
+	extent, err := d.Data.Extent(ctx, up)
+	if err != nil {
+		return err
+	}
+	// The margin leaves room for the band of the automatic fit, which many points would fill themselves.
+	margin := 0.08
+	if first, last := c.Range(); c.N < 200 {
+		for _, p := range d.predict(c.Reference, []float64{first/2 + last/2}) {
+			margin = min(max(margin, (p.Prediction[1]-p.Mean)/extent.All.Size()), 0.3)
+		}
+	}
+	chart, err := d.scatter(ctx, analysis.Projection{}, up, false, XY{0.02, margin})
 	if err != nil {
 		return err
 	}

@@ -98,20 +98,27 @@ func totalDensity(span analysis.Span, components []em.Component) []XY {
 	return points
 }
 
+// offTheAxis breaks a density's line in its far tails, where it would only repaint the axis.
+func offTheAxis(chart *Chart, points []XY) []XY {
+	for i, p := range points {
+		if p.Y < chart.Y.Max/2000 {
+			points[i].Y = math.NaN()
+		}
+	}
+	return points
+}
+
 func (d *drawing) addDensities(chart *Chart) {
 	components := d.Mixture.Components
 	if g := d.ghost(); g != nil && g.Mixture.OnLogScale(0) == d.Across.Log {
 		chart.addLine("pinned", Line{Ghost, totalDensity(chart.X.Span, g.Mixture.Components), true})
 	}
 	if len(components) > 1 {
-		chart.addLine("sum", Line{Pen: Sum, Points: totalDensity(chart.X.Span, components)})
+		chart.addLine("sum", Line{Pen: Sum, Points: offTheAxis(chart, totalDensity(chart.X.Span, components))})
 	}
 	for k, c := range components {
 		density := weightedDensity(c)
-		points := trace(gridWithPeaks(chart.X.Span, components[k:k+1]), density)
-		// The far tails would only repaint the axis.
-		points = slices.DeleteFunc(points, func(p XY) bool { return math.Abs(p.X-c.Mean[0]) > 4*c.SD[0] })
-		chart.addLine("", Line{Pen: Pen(k), Points: points})
+		chart.addLine("", Line{Pen: Pen(k), Points: offTheAxis(chart, trace(gridWithPeaks(chart.X.Span, components[k:k+1]), density))})
 		peak := XY{c.Mean[0], min(density(c.Mean[0])+chart.Y.Size()/12, chart.Y.Max)}
 		chart.Marks = append(chart.Marks, Dot{XY: peak, Pen: Pen(k), Text: text.Letter(k)})
 	}

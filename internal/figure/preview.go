@@ -10,9 +10,9 @@ import (
 )
 
 // Preview is a small histogram of a column, with heights from 0 to 1, and its span. It looks at no
-// more than a few hundred rows, so the span is only exact if whole is true.
-func Preview(values []float64) (heights []float64, span analysis.Span, whole bool) {
-	const bins, looks = 16, 500
+// more than that many rows, so the span is only exact if whole is true.
+func Preview(values []float64, looks int) (heights []float64, span analysis.Span, whole bool) {
+	const bins = 16
 	var taken []float64
 	stride := 1 + len(values)/looks
 	for i := 0; i < len(values); i += stride {

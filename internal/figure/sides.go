@@ -29,7 +29,7 @@ func errorChart(title string, errors analysis.ErrorCurve, picks Pick, current fl
 	top, lowest := 1.3*spanOf(errors.Seen...).Max, spanOf(errors.New...).Min
 	chart.Y.Span = padded(analysis.Span{Max: top}, 0)
 	scale := func(v float64) float64 { return v }
-	if lowest < top/40 {
+	if lowest < top/15 {
 		floor := max(lowest/3, top*1e-9)
 		scale = func(v float64) float64 { return math.Log(max(v, floor)) }
 		chart.Y = Axis{Span: analysis.Span{Min: scale(0), Max: scale(top)}, Log: true}
@@ -77,7 +77,16 @@ func (d *drawing) scoreChart() *Chart {
 		}
 		points = append(points, XY{float64(score.Degree), score.Criterion})
 	}
-	return choiceChart(title, label, points, PickDegree, float64(c.Degree))
+	chart := choiceChart(title, label, points, PickDegree, float64(c.Degree))
+	// The penalty soars as the degree nears the number of points, which would flatten the rest.
+	contenders := analysis.EmptySpan()
+	for _, p := range points[:min(len(points), c.Best+4)] {
+		contenders = contenders.With(p.Y)
+	}
+	if !d.Spec.Bayes {
+		chart.Y.Span = padded(contenders, 0.08)
+	}
+	return chart
 }
 
 // choiceChart plots a score over the values of a whole-number setting.
@@ -90,7 +99,7 @@ func choiceChart(title, label string, points []XY, picks Pick, current float64) 
 		xs.Max++
 	}
 	chart := &Chart{Title: title, Picks: picks, X: Axis{Span: xs, Whole: true}, Y: Axis{Span: padded(ys, 0.04)}}
-	chart.addLine(label, Line{Pen: Unseen, Points: points})
+	chart.addLine(label, Line{Pen: Fit, Points: points})
 	chart.markAt(points, current)
 	return chart
 }

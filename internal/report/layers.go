@@ -112,7 +112,14 @@ func (l layers) Plot(c draw.Canvas, _ *plot.Plot) {
 		}
 	}
 	for _, line := range l.chart.Lines {
-		c.StrokeLines(lineStyle(line.Pen, line.Dashed), c.ClipLinesXY(l.placed(c, line.Points...))...)
+		for rest := line.Points; len(rest) > 0; {
+			end := slices.IndexFunc(rest, func(p figure.XY) bool { return !text.Finite(p.Y) })
+			if end < 0 {
+				end = len(rest)
+			}
+			c.StrokeLines(lineStyle(line.Pen, line.Dashed), c.ClipLinesXY(l.placed(c, rest[:end]...))...)
+			rest = rest[min(end+1, len(rest)):]
+		}
 	}
 	l.marks(c)
 }

@@ -152,7 +152,7 @@ func componentGrid(r *analysis.Result, m em.Mixture) (headings []string, rows []
 	if m.Curves() {
 		headings[1], headings[3] = "term", "coefficient"
 	} else if logs {
-		headings = []string{"component", "column", "weight", "centre", "fitted mean", "fitted sd"}
+		headings = []string{"component", "column", "weight", "median", "fitted mean", "fitted sd"}
 	}
 	for k, c := range m.Components {
 		name, weight, sd := fmt.Sprintf("%d (%s)", k+1, text.Letter(k)), precise(c.Weight), precise(c.Sigma)

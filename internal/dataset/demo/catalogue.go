@@ -48,7 +48,7 @@ var All = []*Demo{
 	{
 		Name: "lines", About: "two straight lines in one cloud",
 		Shape: SeveralCurves, Columns: []string{"x", "y"}, N: 200, Noise: 0.15, Degree: 1,
-		Start:    []Component{line(0.5, 1, 0.3, 0.6), line(0.5, 1.6, -0.1, 0.6)},
+		Start:    []Component{line(0.5, 1.6, -0.1, 0.6), line(0.5, 1, 0.3, 0.6)},
 		truth:    func(noise float64) []Component { return []Component{line(0.5, 0, 3, noise), line(0.5, 2, -1.5, noise)} },
 		generate: fromLines,
 	},
@@ -78,7 +78,8 @@ func aroundCurve(d *Demo, draw Draw, random *randomState) [][]float64 {
 func withWildPoints(d *Demo, draw Draw, random *randomState) [][]float64 {
 	columns := aroundCurve(d, draw, random)
 	for i := 4; i < draw.N; i += 10 {
-		columns[1][i] += random.normal(1, 2)
+		jump := random.normal(0.5, 1)
+		columns[1][i] += jump + math.Copysign(1, jump)
 	}
 	return columns
 }
