@@ -116,9 +116,7 @@ func (f curves) newEstimator(k, chunks int) estimator {
 
 func (e *curveEstimator) prepare(s state) {
 	e.now = s
-	for c := range e.noises {
-		e.noises[c].set(s.factor(c), s.location(c))
-	}
+	setNoises(e.noises, s)
 	for chunk, sums := range e.sums {
 		clear(e.totals[chunk])
 		for _, used := range sums {

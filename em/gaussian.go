@@ -50,9 +50,7 @@ func (g gaussian) newEstimator(k, chunks int) estimator {
 
 func (e *gaussianEstimator) prepare(s state) {
 	e.now = s
-	for c := range e.noises {
-		e.noises[c].set(s.factor(c), s.location(c))
-	}
+	setNoises(e.noises, s)
 	for _, sums := range e.sums {
 		clear(sums.values)
 	}

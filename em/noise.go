@@ -28,6 +28,12 @@ func newNoises(k int, c columns) []noise {
 	return noises
 }
 
+func setNoises(noises []noise, s state) {
+	for c := range noises {
+		noises[c].set(s.factor(c), s.location(c))
+	}
+}
+
 // set takes the factor, and the location at which to judge how coarse the rounding is.
 func (n *noise) set(f factor, location []float64) {
 	n.peak = -0.5 * math.Log(2*math.Pi) * float64(n.d)

@@ -2,13 +2,10 @@ package em
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-
-	"github.com/likely/likely/internal/parallel"
 )
 
 // A plan is what Fit settles before it searches.
@@ -22,12 +19,6 @@ type plan struct {
 	stretch  background // of the wide background's reach
 	watched  *suspects  // of a single column
 	stages   []stage    // ever larger; the last is all the data
-}
-
-// A scale is a choice of columns to take logarithms of.
-type scale struct {
-	log   []bool
-	steps []float64 // the plan's, and one for each column that has zeros and no other
 }
 
 // A stage is the data or a summary of it.
@@ -116,91 +107,6 @@ func (p *plan) inspectColumns(random *rand.Rand) {
 		common := tally.Counts != nil && floats.Max(tally.Counts) > tally.total()/2
 		p.discrete = append(p.discrete, several && (tally.rows() <= 2 || common))
 	}
-}
-
-// allLogs is the scale with the logarithm of every column that allows it.
-func (p *plan) allLogs() (scale, error) {
-	steps := slices.Clone(p.steps)
-	for j, column := range p.data.modelled() {
-		if !p.detecting() || steps[j] > 0 || p.options.Log == Off || floats.Min(column) != 0 {
-			continue
-		}
-		zeros := 0.0
-		for i, v := range column {
-			if v == 0 {
-				zeros += p.data.count(i)
-			}
-		}
-		// Many zeros are a pile, and the fit of their logarithms would be one of the invented step.
-		if zeros <= rareWeight*p.data.total() || p.options.Log == On {
-			steps[j] = stepBelow(column)
-		}
-	}
-	log, err := columns{log: make([]bool, len(steps)), resolution: steps}.logWherePossible(p.data)
-	return scale{log: log, steps: steps}, err
-}
-
-// restricted returns the scale with logarithms in just those of its columns that pass the filter.
-func (p *plan) restricted(s scale, filter func(j int) bool) scale {
-	out := scale{log: slices.Clone(s.log), steps: slices.Clone(s.steps)}
-	for j := range out.log {
-		if !filter(j) {
-			out.log[j], out.steps[j] = false, p.steps[j]
-		}
-	}
-	// A collinear column stays a linear function of the others only on a like scale.
-	for _, d := range p.base.dropped {
-		out.log[d.Column] = s.log[d.Column] && d.Collinear && slices.Contains(pick(out.log, p.base.kept), true)
-	}
-	return out
-}
-
-// offerLogs adds the log scales that are worth a search. Among several columns, those are the
-// logarithms of the columns that favour one on their own, and of all that do not clearly refuse it.
-func (p *plan) offerLogs(ctx context.Context, logs scale, random *rand.Rand) error {
-	gains := slices.Repeat([]float64{math.Inf(-1)}, len(logs.log))
-	if len(gains) == 1 {
-		p.scales = append(p.scales, logs)
-		return nil
-	}
-	tallies := p.tallies(random)
-	err := parallel.For(ctx, len(p.base.kept), func(_, i int) {
-		if j := p.base.kept[i]; logs.log[j] && tallies[j].rows() > 3 {
-			gains[j] = marginalLogGain(ctx, tallies[j], p.steps[j], logs.steps[j], p.options.Seed)
-		}
-	})
-	const favoured = 2
-	if err != nil || !(floats.Max(gains) > favoured) {
-		return err
-	}
-	for _, least := range []float64{favoured, -logMargin} {
-		s := p.restricted(logs, func(j int) bool { return gains[j] > least })
-		if !slices.Equal(s.log, p.scales[len(p.scales)-1].log) {
-			p.scales = append(p.scales, s)
-		}
-	}
-	return nil
-}
-
-// marginalLogGain is the BIC by which the log scale wins for one column, after a brief search.
-func marginalLogGain(ctx context.Context, tally Data, step, logStep float64, seed uint64) float64 {
-	const bins = 24
-	options := Options{Seed: seed}
-	p := &plan{options: options, data: tally, stretch: 1, scales: []scale{{[]bool{false}, []float64{step}}, {[]bool{true}, []float64{logStep}}}}
-	summary := binned(tally, bins)
-	var err error
-	if p.base, err = newProblem(summary.data, options, givenColumns(tally, options)); err != nil {
-		return 0
-	}
-	s := p.newSearch(0)
-	p.load(s, summary)
-	if s.ladder(ctx) != nil {
-		return 0
-	}
-	if gain := s.logGain(); !math.IsNaN(gain) {
-		return gain
-	}
-	return 0
 }
 
 func (p *plan) planStages(random *rand.Rand) {

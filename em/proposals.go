@@ -47,11 +47,11 @@ func (p proposer) onQuantiles(k int, width float64) state {
 	const rowsEach = 16
 	order, column := slices.Clone(p.rows), p.table.values[0]
 	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(column[a], column[b]), a-b) })
-	sorted, s := p.newLottery(order, nil), p.even(k, width)
+	ranked, s := p.newLottery(order, nil), p.even(k, width)
 	for c := range k {
 		rows := make([]int, rowsEach*p.family.anchors())
 		for i := range rows {
-			rows[i] = sorted.at((float64(c) + (float64(i)+0.5)/float64(len(rows))) / float64(k))
+			rows[i] = ranked.at((float64(c) + (float64(i)+0.5)/float64(len(rows))) / float64(k))
 		}
 		p.family.through(s.location(c), p.table, rows)
 	}

@@ -5,8 +5,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 )
 
 // The margins of BIC by which the log scale and the background must win to be chosen.
@@ -266,59 +264,6 @@ func (s *search) file(ctx context.Context, l *lane, sound []run) error {
 		l.file(entry{run: r, crowded: stray > most || piled < 0.9*s.piled})
 	}
 	return nil
-}
-
-// balance puts the scales on equal terms. A background is flat on its own scale, so the outliers
-// alone would favour one. Each scale's best fit is refitted against an even blend of all their
-// backgrounds, and the scale is credited with the change.
-func (s *search) balance(ctx context.Context, low, high int) error {
-	const passes = 4
-	scales := s.scales()
-	if len(scales) == 1 {
-		return nil
-	}
-	s.credits = [mostScales]float64{}
-	var bests []place
-	reach := wideBackground
-	for _, scale := range scales {
-		if best := s.bestOf(onScale(scale), low, high); best.entry != nil && best.lane.reach != noBackground {
-			bests, reach = append(bests, best), min(reach, best.lane.reach)
-		}
-	}
-	for _, best := range bests {
-		c := best.lane.problem.newClimber(best.end.k)
-		c.driver.against(s.blend(reach, c.table))
-		r, err := c.climb(ctx, best.run, goal{passes: passes, rival: noRival})
-		if err != nil {
-			return err
-		}
-		common := place{&lane{scale: best.lane.scale, reach: reach, problem: best.lane.problem}, &entry{run: r}}
-		s.credits[best.lane.scale] = s.score(best) - s.score(common)
-	}
-	return nil
-}
-
-// blend is the log of the mean of every scale's background, as a density on the scale of a table.
-func (s *search) blend(reach background, on *table) series {
-	blend := make(series, on.rows())
-	var levels, densities []float64
-	var tables []*table
-	for _, l := range s.lanes {
-		if l.reach == reach {
-			levels, tables = append(levels, l.problem.backgroundDensity()), append(tables, l.problem.table)
-		}
-	}
-	for row := range blend {
-		densities = densities[:0]
-		for i, t := range tables {
-			densities = append(densities, levels[i]+t.jacobian.at(row))
-			if t.overhang != nil {
-				densities[i] -= t.overhang[row]
-			}
-		}
-		blend[row] = floats.LogSumExp(densities) - math.Log(float64(len(tables))) - on.jacobian.at(row)
-	}
-	return blend
 }
 
 // deepen searches harder at one K: with many more starts, and then by moving one component of the

@@ -35,12 +35,12 @@ func newBulk(t *table) bulk {
 	var b bulk
 	far := make([]bool, len(rows))
 	for _, column := range t.values {
-		sorted, weights := pick(column, rows), slices.Clone(counts)
-		stat.SortWeighted(sorted, weights)
-		quantile := func(p float64) float64 { return stat.Quantile(p, stat.Empirical, sorted, weights) }
+		ordered, weights := pick(column, rows), slices.Clone(counts)
+		stat.SortWeighted(ordered, weights)
+		quantile := func(p float64) float64 { return stat.Quantile(p, stat.Empirical, ordered, weights) }
 		median, width := quantile(0.5), quantile(0.9)-quantile(0.1)
 		if width == 0 {
-			width = sorted[len(sorted)-1] - sorted[0]
+			width = ordered[len(ordered)-1] - ordered[0]
 		}
 		for i, row := range rows {
 			far[i] = far[i] || math.Abs(column[row]-median) > fence*width

@@ -6,11 +6,10 @@ import "math"
 const Block = 256
 
 const (
-	far         = 1e100   // Standardize stops here, so that squares stay finite
-	negligible  = -600    // exp of anything lower counts as zero, which keeps subnormals out
-	narrowest   = 0x1p-17 // Interval widens to this half-width, where cancellation equals the change
-	sqrtTwoPi   = math.Sqrt2 * math.SqrtPi
-	millsSeries = 25 // erfc·exp nears underflow beyond this, and the continued fraction is exact
+	far        = 1e100   // Standardize stops here, so that squares stay finite
+	negligible = -600    // exp of anything lower counts as zero, which keeps subnormals out
+	narrowest  = 0x1p-17 // Interval widens to this half-width, where cancellation equals the change
+	sqrtTwoPi  = math.Sqrt2 * math.SqrtPi
 )
 
 // Column is the first n rows of column j of a matrix.
@@ -209,20 +208,31 @@ func intervalGo(gain, shift, variance, center, half []float64) {
 		second := 1 + (a*atA-b*atB)/mass
 		inward := min(max(s-first, 0), h)
 		mean := s - inward
-		gain[i] = math.Log(mass/(2*h)) + 0.5*(mean-near)*(mean+near)
+		gain[i] = logOfNormal(mass/(2*h)) + 0.5*(mean-near)*(mean+near)
 		shift[i] = -math.Copysign(inward, center[i])
 		variance[i] = min(max(second-first*first, 0), h*h, 1)
 	}
 }
 
+// millsPolynomial interpolates (t+4)·mills(t) at the 24 Chebyshev nodes of u = (t−4)/(t+4).
+var millsPolynomial = [24]float64{
+	1.8932190633084853, -1.523770910819983, 0.9704095548676185, -0.46754096299837045,
+	0.15139176231101523, -0.01890045086073445, -0.008722295247696894, 0.004087855669592027,
+	0.00033424436090694754, -0.000579269227909388, -4.781815834111735e-06, 8.809542096224811e-05,
+	1.7911870822522725e-06, -1.4842471487746988e-05, -1.5664275229520689e-06, 2.567381170594176e-06,
+	6.634658051244073e-07, -3.989659701092375e-07, -1.9738931713497465e-07, 4.366327169416852e-08,
+	4.023625296905201e-08, -1.0471399141324121e-09, -4.225794749133924e-09, -3.744020186309977e-10,
+}
+
 // mills is the normal tail probability beyond t ≥ 0 over the density at t.
 func mills(t float64) float64 {
-	if t < millsSeries {
-		return sqrtTwoPi / 2 * math.Erfc(t/math.Sqrt2) * math.Exp(t*t/2)
+	inverse := 1 / (t + 4)
+	u := 1 - 8*inverse
+	u2 := u * u
+	u4, sum := u2*u2, 0.0
+	for i := len(millsPolynomial) - 4; i >= 0; i -= 4 {
+		c := millsPolynomial[i : i+4]
+		sum = sum*u4 + (c[0] + c[1]*u + u2*(c[2]+c[3]*u))
 	}
-	fraction := t
-	for depth := 8.0; depth > 0; depth-- {
-		fraction = t + depth/fraction
-	}
-	return 1 / fraction
+	return sum * inverse
 }

@@ -88,6 +88,14 @@ func TestPortableExpAndLogMatchMath(t *testing.T) {
 	}
 }
 
+func TestMillsMatchesErfc(t *testing.T) {
+	for x := 0.0; x < 8; x += 0.0625 {
+		if want := sqrtTwoPi / 2 * math.Erfc(x/math.Sqrt2) * math.Exp(x*x/2); !scalar.EqualWithinRel(mills(x), want, 3e-14) {
+			t.Fatalf("at %v the ratio is %v, want %v", x, mills(x), want)
+		}
+	}
+}
+
 func TestSumsMatchPortable(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n, d := drawRows(t), rapid.IntRange(1, 6).Draw(t, "columns")

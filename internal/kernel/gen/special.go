@@ -60,19 +60,15 @@ func log(x vec) vec {
 	return x.update(VMULPD, horner(apply(VMULPD, x, x), series)).fused(VFMADD231PD, n, constant(math.Ln2))
 }
 
-// millsPolynomial interpolates (t+4)·mills(t) at the 24 Chebyshev nodes of u = (t−4)/(t+4).
-var millsPolynomial = []float64{
-	1.8932190633084853, -1.523770910819983, 0.9704095548676185, -0.46754096299837045,
-	0.15139176231101523, -0.01890045086073445, -0.008722295247696894, 0.004087855669592027,
-	0.00033424436090694754, -0.000579269227909388, -4.781815834111735e-06, 8.809542096224811e-05,
-	1.7911870822522725e-06, -1.4842471487746988e-05, -1.5664275229520689e-06, 2.567381170594176e-06,
-	6.634658051244073e-07, -3.989659701092375e-07, -1.9738931713497465e-07, 4.366327169416852e-08,
-	4.023625296905201e-08, -1.0471399141324121e-09, -4.225794749133924e-09, -3.744020186309977e-10,
-}
-
 // mills returns the normal tail probability beyond t ≥ 0 over the density at t. It overwrites t.
 func mills(t vec) vec {
 	inverse := constant(1).copies(len(t)).update(VDIVPD, t.update(VADDPD, constant(4)))
 	u := constant(1).copies(len(t)).fused(VFNMADD231PD, inverse, constant(8))
-	return horner(u, millsPolynomial).update(VMULPD, inverse)
+	const terms = 24 // of the portable kernel's table
+	coefficient := func(i int) vec { return broadcast(NewDataAddr(Symbol{Name: "·millsPolynomial"}, 8*i)) }
+	sum := coefficient(terms - 1).copies(len(t))
+	for i := terms - 2; i >= 0; i-- {
+		sum.fused(VFMADD213PD, u, coefficient(i))
+	}
+	return sum.update(VMULPD, inverse)
 }
