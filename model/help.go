@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 
+	"github.com/likely/likely/internal/analysis"
 	"github.com/likely/likely/ui"
 )
 
@@ -32,6 +33,9 @@ func (m *Model) hints() (hints []ui.Hint) {
 		promote("d", 3)
 	} else if m.lesson == nil {
 		promote("l", 3)
+		if now.result != nil && slices.ContainsFunc(now.result.Notes, func(n analysis.Note) bool { return n.Warning }) {
+			promote("n", 2)
+		}
 	}
 	return hints
 }

@@ -194,7 +194,7 @@ func mixtureClaims(t *testing.T) map[string][]claim {
 func TestEveryCaptionIsTrue(t *testing.T) {
 	numbers := regexp.MustCompile(`-?\d+([.,]\d+)*`)
 	for _, lesson := range Lessons {
-		claims := append(curveClaims()[lesson.Name], mixtureClaims(t)[lesson.Name]...)
+		claims := slices.Concat(curveClaims()[lesson.Name], mixtureClaims(t)[lesson.Name])
 		if len(claims) != len(lesson.Stops) {
 			t.Fatalf("%s has %d stops and %d claims", lesson.Name, len(lesson.Stops), len(claims))
 		}

@@ -132,7 +132,7 @@ func (m *Model) pick(setting figure.Pick, value int) {
 		}
 	case figure.PickIteration:
 		m.playing = false
-		m.goTo(value, analysis.WholeStep)
+		m.goTo(min(value, max(m.screen().result.Mixture.Last(), m.iteration())), analysis.WholeStep)
 	}
 }
 

@@ -155,9 +155,9 @@ func (m *Model) listAnomalies() {
 	m.fetchLines(points, func(m *Model, lines []string) {
 		choices := make([]choice, len(lines))
 		for i, anomaly := range found.Worst {
-			item := ui.Item{Key: anomaly.Label(), Text: "score " + text.Digits(anomaly.Score, 3), Detail: lines[i]}
+			item := ui.Item{Key: anomaly.Label(), Text: text.Digits(anomaly.Score, 3), Detail: lines[i]}
 			choices[i] = choice{item, func(m *Model) { m.tool, m.cursor = pointing, anomaly.Line }}
 		}
-		m.menu(fmt.Sprintf("Anomalies: the worst %d of %s", len(lines), text.Count(found.Count)), choices)
+		m.menu(fmt.Sprintf("Anomalies by score, −ln p: the worst %d of %s", len(lines), text.Count(found.Count)), choices)
 	})
 }

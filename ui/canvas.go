@@ -44,7 +44,11 @@ func (c canvas) draw() {
 		c.bars()
 	}
 	// Few points are drawn bold and over the lines; many are drawn as fine dots under them.
-	crowded := len(c.chart.Cloud) > c.width*c.height/4
+	room := min(c.width*c.height/4, 1000)
+	if c.chart.Bands != nil {
+		room = c.width * 5 / 4
+	}
+	crowded := len(c.chart.Cloud) > room
 	c.errorBars(crowded)
 	if crowded {
 		c.cloud()
@@ -88,18 +92,29 @@ func (c canvas) setDot(dot grid.Point, i ink, loose bool) {
 	target.glyph, target.ink, target.loose = target.glyph|brailleDots[dot.X%dotsAcross][dot.Y%dotsDown], i, loose
 }
 
-// cloud draws fine dots. Where they would fill the cells, lines clear their way through.
+// dense reports so many points that lines must clear their way through.
+func (c canvas) dense() bool { return len(c.chart.Cloud) > c.width*c.height }
+
 func (c canvas) cloud() {
-	dense := len(c.chart.Cloud) > c.width*c.height
-	for _, dot := range c.chart.Cloud {
+	// Rare rows come last in the list, and go first, so that the fair sample sets a shared cell's ink.
+	for _, dot := range slices.Backward(c.chart.Cloud) {
+		i := inkOf(dot.Pen)
+		switch {
+		case dot.Rare && dot.Pen >= 0:
+			i = fillOf(dot.Pen)
+		case dot.Rare:
+			i = rule
+		case dot.Pen == figure.Data && c.dense():
+			i = dim
+		}
 		switch {
 		case !c.inView(dot.XY):
+		case c.terminal.ASCII && dot.Rare:
+			c.mark(figure.Dot{XY: dot.XY, Pen: figure.Guide})
 		case c.terminal.ASCII || dot.Pen >= 0 && c.terminal.Colours == termenv.Ascii:
 			c.mark(dot)
-		case dot.Pen == figure.Data:
-			c.setDot(c.dotAt(c.shareOf(dot.XY)), dim, dense)
 		default:
-			c.setDot(c.dotAt(c.shareOf(dot.XY)), inkOf(dot.Pen), dense)
+			c.setDot(c.dotAt(c.shareOf(dot.XY)), i, c.dense())
 		}
 	}
 }
@@ -170,7 +185,7 @@ func (c canvas) line(line figure.Line) {
 		case c.terminal.ASCII && c.chart.Bands != nil && line.Pen != figure.Guide:
 			c.put(x, y, asciiFit, i)
 		case !line.Dashed || n%2 == 0:
-			c.setDot(dot, i, line.Dashed)
+			c.setDot(dot, i, line.Dashed && !c.dense())
 		}
 	}
 }

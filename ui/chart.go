@@ -66,9 +66,13 @@ func (c canvas) legend(width int) (spans []span) {
 	for _, brief := range []bool{false, true} {
 		spans = nil
 		for i, entry := range c.chart.Legend {
+			if entry.Shape == figure.AsOuterBand && !c.showsBands() {
+				continue
+			}
 			label, gap := entry.Label, "  "
 			if brief {
-				label, _, _ = strings.Cut(strings.TrimSuffix(strings.TrimSuffix(label, " prediction"), " posterior"), ":")
+				label = strings.TrimSuffix(strings.TrimSuffix(label, " prediction"), " posterior")
+				label = strings.TrimSpace(label[strings.LastIndex(label, ":")+1:])
 				gap = " "
 			}
 			if i == 0 {

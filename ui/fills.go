@@ -16,9 +16,15 @@ func bandLook(inner bool) (rune, ink) {
 	return '░', outerBand
 }
 
+// showsBands is false for the bands of a mixture's curves where only glyphs could draw them, as
+// those would bury the glyphs of the points.
+func (c canvas) showsBands() bool {
+	return len(c.chart.Bands) > 0 && (c.terminal.shades() || c.chart.Bands[len(c.chart.Bands)-1].Inner)
+}
+
 // bands shades to the nearest half cell. A cell that is then drawn in takes one shade.
 func (c canvas) bands() {
-	if len(c.chart.Bands) == 0 {
+	if !c.showsBands() {
 		return
 	}
 	halves := make([]ink, 2*c.height)

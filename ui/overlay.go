@@ -25,7 +25,7 @@ func newPage(o *Overlay, t Terminal, r rect) page {
 	p := page{title: r.takeTop(1)}
 	r.takeTop(1)
 	if o.Typed != nil {
-		p.tail = r.takeTop(4)
+		p.tail = r.takeTop(3)
 	}
 	p.rect = r
 	var keys, texts int

@@ -123,7 +123,11 @@ func (g *mixtureRows) component(k int, c, was em.Component) {
 		if g.Mixture.OnLogScale(i) {
 			return g.entry(k, analysis.Parameter(i), math.Exp(c.Mean[i]), math.Exp(was.Mean[i]), math.Exp(c.Mean[i]))
 		}
-		return g.entry(k, analysis.Parameter(i), c.Mean[i], was.Mean[i], max(c.SD[i], 1e-9*math.Abs(c.Mean[i])))
+		widest := 0.0
+		for _, other := range g.Mixture.Components {
+			widest = max(widest, other.SD[i])
+		}
+		return g.entry(k, analysis.Parameter(i), c.Mean[i], was.Mean[i], widest)
 	}
 	switch {
 	case g.Spec.Kind == analysis.CurveMixture:

@@ -52,8 +52,8 @@ var swatches = [inks]swatch{
 	alert:     {"203", "160", "1", true},
 	truth:     {"114", "29", "2", false},
 	ghost:     {"182", "133", "5", false},
-	outerBand: {dark: "236", light: "255"},
-	innerBand: {dark: "238", light: "253"},
+	outerBand: {dark: "236", light: "254"},
+	innerBand: {dark: "238", light: "252"},
 	greyFill:  {dark: "240", light: "251"},
 
 	firstHue: {"75", "26", "6", false},

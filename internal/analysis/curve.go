@@ -48,13 +48,15 @@ func (r *run) curve(ctx context.Context) (*Result, error) {
 	if c.Reference, err = path.Fit(path.Best()); err != nil {
 		return nil, err
 	}
-	if c.ByDegree, err = r.errorByDegree(ctx, path); err != nil {
-		return nil, err
-	}
-	if r.exploring() && r.large() {
+	if _, known := r.data.curves.peek(r.curveKey(degree)); r.exploring() && r.large() && !known {
+		c.ByDegree, _ = r.data.errors.peek(byDegree)
 		if _, err := r.finishCurve(c, true); err != nil {
 			return nil, err
 		}
+		r.breathe(ctx)
+	}
+	if c.ByDegree, err = r.errorByDegree(ctx, path); err != nil {
+		return nil, err
 	}
 	checked, err := r.check(ctx, path, c.Unshifted)
 	if err != nil {
@@ -94,9 +96,11 @@ func (s Spec) solve(path *fit.Path, degree int) (*fit.Polynomial, error) {
 	return path.Fit(degree)
 }
 
+func (r *run) curveKey(degree int) string { return keyOf(degree, r.spec.Ridge, r.spec.Bayes) }
+
 // check refines a fit and runs its diagnostics.
 func (r *run) check(ctx context.Context, path *fit.Path, p *fit.Polynomial) (*CurveFit, error) {
-	return r.data.curves.get(ctx, keyOf(p.Degree, r.spec.Ridge, r.spec.Bayes), func() (*CurveFit, error) {
+	return r.data.curves.get(ctx, r.curveKey(p.Degree), func() (*CurveFit, error) {
 		r.progress("Checking the residuals", 0)
 		return gated(ctx, r.passes(), func() (*CurveFit, error) {
 			refined, err := path.Refine(ctx, p)

@@ -57,7 +57,7 @@ func whyDegree(r *Result) string {
 	case c.Exact:
 		return chose + ": it is the lowest that fits exactly."
 	case text.Finite(last) && text.Finite(next):
-		return fmt.Sprintf("%s: its last term raises log L by %s; one more would add only %s.", chose, text.Brief(last, 3), text.Brief(next, 2))
+		return fmt.Sprintf("%s: its last term adds %s to log L, the next only %s.", chose, text.Brief(last, 3), text.Brief(next, 2))
 	case text.Finite(next):
 		return fmt.Sprintf("%s: a slope would raise log L by only %s.", chose, text.Brief(next, 2))
 	}
@@ -90,7 +90,7 @@ func (b *notebook) onResiduals(r *Result) {
 			text.Sentence(fmt.Sprintf("%s has high leverage (%s): it pulls the curve on its own", p.Label(), text.Brief(d.LeverageValue, 3))))
 	}
 	if d.Pattern {
-		b.warn(NotePattern, "Try a higher --degree.", "The residuals still follow a pattern, so the intervals are not to be trusted.")
+		b.warn(NotePattern, "Try a higher --degree.", "A pattern is left in the residuals: the bands mislead.")
 	}
 	if d.Uneven {
 		b.warn(NoteUneven, "Give each point's own with --sd.", "The scatter changes with x, but the band assumes one standard deviation.")

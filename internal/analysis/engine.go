@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/likely/likely/em"
 	"github.com/likely/likely/fit"
@@ -122,6 +123,18 @@ func (r *run) passes() gate {
 		return r.slow
 	}
 	return nil
+}
+
+// breathe holds back the passes over large data for a moment, so that the frame which answers a key
+// has the cores to itself, and a run of keys starts no work that the next would cancel.
+func (r *run) breathe(ctx context.Context) {
+	const moment = 30 * time.Millisecond
+	if r.large() {
+		select {
+		case <-ctx.Done():
+		case <-time.After(moment):
+		}
+	}
 }
 
 func (r *run) progress(task string, done float64) {

@@ -13,7 +13,10 @@ const (
 	HighestLogRidge = 6
 )
 
-const freshPoints = 1000
+const (
+	freshPoints = 1000
+	byDegree    = "degree" // the key of the one error curve that is not by ridge
+)
 
 // ErrorCurve is the RMS error on the fitted points and on new ones, for fits that differ in one
 // setting. New points are fresh draws for a demo with a true curve, else each left out in turn.
@@ -49,7 +52,8 @@ func (r *run) errorByDegree(ctx context.Context, path *fit.Path) (ErrorCurve, er
 	if !r.exploring() {
 		return ErrorCurve{}, nil
 	}
-	return r.data.errors.get(ctx, "degree", func() (curve ErrorCurve, err error) {
+	return r.data.errors.get(ctx, byDegree, func() (curve ErrorCurve, err error) {
+		r.progress("Scoring the degrees", 0)
 		fresh := r.freshError()
 		for _, score := range path.Scores() {
 			curve.At, curve.Seen = append(curve.At, float64(score.Degree)), append(curve.Seen, score.RMSE)

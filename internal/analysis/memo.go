@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 )
@@ -20,7 +21,7 @@ type memo[V any] struct {
 
 type memoEntry[V any] struct {
 	turn  gate
-	done  bool
+	done  atomic.Bool
 	value V
 	err   error
 }
@@ -34,11 +35,19 @@ func (m *memo[V]) get(ctx context.Context, key string, compute func() (V, error)
 		return value, err
 	}
 	defer entry.turn.leave()
-	if !entry.done {
+	if !entry.done.Load() {
 		entry.value, entry.err = compute()
-		entry.done = entry.err == nil || ctx.Err() == nil
+		entry.done.Store(entry.err == nil || ctx.Err() == nil)
 	}
 	return entry.value, entry.err
+}
+
+// peek returns a value if it is already known.
+func (m *memo[V]) peek(key string) (value V, known bool) {
+	if entry := m.entry(key); entry.done.Load() {
+		return entry.value, true
+	}
+	return value, false
 }
 
 func (m *memo[V]) entry(key string) *memoEntry[V] {

@@ -81,6 +81,7 @@ func (r *run) mixture(ctx context.Context) (*Result, error) {
 	}
 	if r.exploring() && r.large() {
 		snapshot(true)
+		r.breathe(ctx)
 	}
 	if m.Anomalies, err = r.anomalies(ctx, m.Mixture); err != nil {
 		return nil, err
@@ -130,23 +131,28 @@ func (r *run) walk(ctx context.Context) (w *walk, search *em.Result, err error) 
 	if err != nil {
 		return nil, nil, err
 	}
-	for applied := range len(s.Nudges) + 1 {
-		key, before := keyOf(options, s.Searches(), s.Start, s.Restart, s.Nudges[:applied]), w
-		w, err = r.data.walks.get(ctx, key, func() (*walk, error) {
-			if applied > 0 {
-				return r.nudged(ctx, before, s.Nudges[applied-1])
-			}
-			start, err := r.start(problem, search)
+	w, err = r.walkWith(ctx, problem, search, s.Nudges)
+	return w, search, err
+}
+
+// walkWith branches off the walk that lacks the last nudge.
+func (r *run) walkWith(ctx context.Context, problem *em.Problem, search *em.Result, nudges []Nudge) (*walk, error) {
+	s := r.spec
+	key := keyOf(s.options(), s.Searches(), s.Start, s.Restart, append([]Nudge{}, nudges...))
+	return r.data.walks.get(ctx, key, func() (*walk, error) {
+		if last := len(nudges) - 1; last >= 0 {
+			before, err := r.walkWith(ctx, problem, search, nudges[:last])
 			if err != nil {
 				return nil, err
 			}
-			return newWalk(ctx, problem, nil, start)
-		})
-		if err != nil {
-			return nil, nil, err
+			return r.nudged(ctx, before, nudges[last])
 		}
-	}
-	return w, search, nil
+		start, err := r.start(problem, search)
+		if err != nil {
+			return nil, err
+		}
+		return newWalk(ctx, problem, nil, start)
+	})
 }
 
 func (r *run) anomalies(ctx context.Context, m em.Mixture) (Anomalies, error) {

@@ -82,14 +82,14 @@ func whyComponents(search *em.Result) string {
 func (b *notebook) onMixture(r *Result) {
 	m := r.Mixture
 	for _, fault := range m.Faults {
-		what := "has collapsed onto a point: its width heads for 0 and the likelihood for infinity, so it is held at a floor"
+		what := "has collapsed onto a point, where the likelihood has no limit. Its width is held at a floor"
 		if fault.Kind == em.Emptied {
 			what = "has emptied: no point belongs to it, so EM cannot move it"
 		}
 		b.warn(NoteCollapse, "Try another start, or a lower -k.", "%s %s.", text.Letter(fault.Component), what)
 	}
 	if !m.Converged && (r.Spec.Position() == Unset || m.Iteration == m.End) {
-		b.warn(NoteLimit, "Try a lower -k.", "EM had not converged when it reached its limit of %s.", text.Plural(m.Iteration, "iteration"))
+		b.warn(NoteLimit, "Try a lower -k.", "EM hit its limit of %s unconverged.", text.Plural(m.Iteration, "iteration"))
 	}
 	// On the way to a fit, odd rows say more about the parameters than about the data.
 	if count := m.Anomalies.Count; count > 0 && (m.Converged || m.Optimum) && len(m.Anomalies.Worst) > 0 {

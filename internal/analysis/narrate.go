@@ -85,7 +85,7 @@ func (r *Result) claimStory() string {
 		}
 		claims = append(claims, text.Letter(k)+" "+text.Brief(c.Weight*r.Data.Observations(), 4))
 	}
-	return "E-step: the components hold still and share out the points: " + text.Join(claims) + "."
+	return "E-step: the components share out the points: " + text.Join(claims) + "."
 }
 
 // changeStory tells the largest change of a step, measured in each component's own widths.

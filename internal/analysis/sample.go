@@ -54,6 +54,8 @@ func newSample(table *dataset.Table, s Spec) (*Sample, error) {
 		selection.Values = slices.Insert(selection.Values, 0, rowNumbers(len(selection.Values[0]), selection.Row))
 	}
 	sample := &Sample{Table: table, columns: columns, selection: selection}
+	// These hold whole histories, or copies of the data.
+	sample.walks.size, sample.searches.size, sample.problems.size = 8, 16, 4
 	for c, column := range columns {
 		v := newVariable(column)
 		sample.Variables = append(sample.Variables, v)

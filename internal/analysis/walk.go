@@ -10,9 +10,9 @@ import (
 
 const (
 	toTheEnd = math.MaxInt
-	// A run that has not settled ends at iterationLimit, or once it holds historyBudget numbers.
-	iterationLimit = 10_000
-	historyBudget  = 30_000_000
+	// A run that does not settle ends within these bounds, once it holds about historyBudget numbers.
+	leastIterations, mostIterations = 500, 10_000
+	historyBudget                   = 2_000_000
 )
 
 // Timeline is as much of a run of plain EM as is known.
@@ -46,10 +46,10 @@ func newWalk(ctx context.Context, problem *em.Problem, past []em.Iterate, start 
 	if err != nil {
 		return nil, err
 	}
-	d := len(start.Components[0].Mean) + 1
+	d := len(start.Components[0].Mean) + 3
 	return &walk{
 		problem: problem, first: len(past), turn: make(gate, 1),
-		limit: len(past) + min(iterationLimit, historyBudget/(len(start.Components)*d*d)),
+		limit: len(past) + min(max(historyBudget/(len(start.Components)*d*d), leastIterations), mostIterations),
 		known: Timeline{History: append(slices.Clip(past), first), End: Unset},
 	}, nil
 }

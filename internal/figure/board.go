@@ -168,10 +168,14 @@ func (d *drawing) grasp(ctx context.Context, chart *Chart) (err error) {
 	return nil
 }
 
-// noteExcluded ends the main chart's legend with the excluded rows, if there are any.
-func (d *drawing) noteExcluded() {
-	if chart := d.Charts[Main]; len(d.Data.Excluded) > 0 {
+// explainRows adds to the main chart's legend the rows that are drawn specially.
+func (d *drawing) explainRows() {
+	chart := d.Charts[Main]
+	if len(d.Data.Excluded) > 0 {
 		chart.Legend = slices.Insert(chart.Legend, min(1, len(chart.Legend)), Entry{"excluded", Excluded, AsDot})
+	}
+	if d.sketch.Even < len(d.sketch.Rows) && d.Up != nil {
+		chart.Legend = append(chart.Legend, Entry{"faint: rare rows", Guide, AsDot})
 	}
 }
 

@@ -41,6 +41,7 @@ type Dot struct {
 	Pen   Pen
 	Error float64
 	Text  string
+	Rare  bool // one of the rows that large data is drawn with only to show how far it reaches
 }
 
 // Band is the area between two polylines over the same x.

@@ -33,8 +33,9 @@ func (d *drawing) curve(ctx context.Context) error {
 		return err
 	}
 	chart.Legend = []Entry{{"data", Data, AsDot}}
-	for _, h := range d.Handles[:len(d.sketch.Rows)] {
-		chart.Cloud = append(chart.Cloud, Dot{XY: h.XY, Pen: Data, Error: d.sd(h.Point)})
+	chart.Cloud = make([]Dot, len(d.sketch.Rows))
+	for i, h := range d.Handles[:len(chart.Cloud)] {
+		chart.Cloud[i] = Dot{XY: h.XY, Pen: Data, Error: d.sd(h.Point), Rare: i >= d.sketch.Even}
 	}
 	xs := grid(chart.X.Span)
 	chart.addLine("fit", Line{Pen: Fit, Points: trace(xs, c.At)})
@@ -54,7 +55,7 @@ func (d *drawing) curve(ctx context.Context) error {
 	predictions := d.predict(c.Polynomial, xs)
 	d.addBands(chart, predictions, false)
 	d.markFindings(chart)
-	d.noteExcluded()
+	d.explainRows()
 
 	if d.Charts[Strip] = d.residuals(predictions); d.view.Second {
 		d.Charts[Strip] = d.quantiles()
@@ -122,6 +123,12 @@ func (d *drawing) markFindings(chart *Chart) {
 			d.Handles = append(d.Handles, Handle{p, at})
 		}
 	}
+	if len(d.flagged()) > 0 {
+		chart.Legend = append(chart.Legend, Entry{"noted", Alert, AsDot})
+	}
+	if len(d.Curve.Predictions)+len(d.Curve.Solutions) > 0 {
+		chart.Legend = append(chart.Legend, Entry{"asked for", Chosen, AsDot})
+	}
 	for _, p := range d.Curve.Predictions {
 		chart.Marks = append(chart.Marks, Dot{XY: XY{p.X, p.Mean}, Pen: Chosen})
 	}
@@ -143,9 +150,10 @@ func (d *drawing) residuals(predictions []fit.Prediction) *Chart {
 	for _, p := range d.predict(reference, []float64{main.X.At(0.02), main.X.At(0.5), main.X.At(0.98)}) {
 		reach = max(reach, min(p.Prediction[1]-p.Mean, 4*(p.Plugin[1]-p.Mean)))
 	}
-	for _, p := range d.sketch.Points {
+	for i, p := range d.sketch.Points {
 		reach = max(reach, math.Abs(p.Values[1]-reference.At(p.Values[0])))
 		chart.Cloud = append(chart.Cloud, d.residual(p, Data))
+		chart.Cloud[i].Rare = i >= d.sketch.Even
 	}
 	hidden := 0
 	for _, dot := range chart.Cloud {

@@ -100,8 +100,9 @@ func totalDensity(span analysis.Span, components []em.Component) []XY {
 
 // offTheAxis breaks a density's line in its far tails, where it would only repaint the axis.
 func offTheAxis(chart *Chart, points []XY) []XY {
-	for i, p := range points {
-		if p.Y < chart.Y.Max/2000 {
+	shows := func(i int) bool { return i >= 0 && i < len(points) && points[i].Y >= chart.Y.Max/1000 }
+	for i := range points {
+		if !shows(i-1) && !shows(i) && !shows(i+1) {
 			points[i].Y = math.NaN()
 		}
 	}

@@ -26,7 +26,7 @@ func (d *drawing) mixture(ctx context.Context) error {
 	if err := draw(ctx); err != nil {
 		return err
 	}
-	d.noteExcluded()
+	d.explainRows()
 	d.mixtureSides()
 	return nil
 }
@@ -72,7 +72,7 @@ func (d *drawing) colour(ctx context.Context, chart *Chart) (em.Scores, error) {
 	d.componentLegend(chart)
 	odd := false
 	for i, owner := range scores.Owner {
-		dot := Dot{XY: d.Handles[i].XY, Pen: Pen(owner)}
+		dot := Dot{XY: d.Handles[i].XY, Pen: Pen(owner), Rare: i >= d.sketch.Even}
 		if scores.Anomaly[i] && (d.Mixture.Converged || d.Mixture.Optimum) {
 			dot.Pen, odd = Alert, true
 			chart.Marks = append(chart.Marks, dot)

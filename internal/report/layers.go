@@ -98,14 +98,14 @@ func (l layers) Plot(c draw.Canvas, _ *plot.Plot) {
 		l.bars(c)
 	}
 	radius := vg.Length(min(2.4, max(0.7, 6-1.5*math.Log10(float64(1+len(l.chart.Cloud))))))
-	for _, dot := range l.chart.Cloud {
+	for _, dot := range slices.Backward(l.chart.Cloud) {
 		if dot.Error > 0 && radius > 1 {
 			bar := l.placed(c, figure.XY{X: dot.X, Y: dot.Y - dot.Error}, figure.XY{X: dot.X, Y: dot.Y + dot.Error})
 			c.StrokeLines(draw.LineStyle{Color: colourOf(dot.Pen), Width: 0.6}, c.ClipLinesXY(bar)...)
 		}
 		style := glyphStyle(dot.Pen, radius)
-		if radius < 1.5 {
-			style.Color = tint(colourOf(dot.Pen), 0.6)
+		if dot.Rare {
+			style.Color = tint(colourOf(dot.Pen), 0.25)
 		}
 		for _, at := range l.placed(c, dot.XY) {
 			c.DrawGlyph(style, at)

@@ -62,7 +62,7 @@ func WritePlot(ctx context.Context, w io.Writer, r *analysis.Result, view figure
 	page := newPage(path)
 	whole := draw.New(page)
 	whole.SetColor(color.White)
-	whole.Fill(whole.Rectangle.Path())
+	whole.Fill(whole.Path())
 	area := draw.Crop(whole, pageMargin, -pageMargin-legendWidth, pageMargin, -pageMargin)
 
 	chart, strip := board.Charts[figure.Main], board.Charts[figure.Strip]
@@ -134,7 +134,7 @@ func (t thumbnail) Thumbnail(c *draw.Canvas) {
 		c.StrokeLine2(lineStyle(t.Pen, t.Shape == figure.AsDashes), c.Min.X, c.Center().Y, c.Max.X, c.Center().Y)
 	default:
 		c.SetColor(bandColour(t.Shape == figure.AsInnerBand))
-		c.Fill(c.Rectangle.Path())
+		c.Fill(c.Path())
 	}
 }
 

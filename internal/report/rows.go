@@ -190,7 +190,7 @@ func asText(cell string) string {
 		return r
 	}, strings.ReplaceAll(cell, "\r\n", "\n"))
 	trimmed := strings.TrimSpace(cell)
-	if trimmed == "" || !strings.Contains("=+-@", trimmed[:1]) {
+	if trimmed == "" || !strings.ContainsAny(trimmed[:1], "=+-@") {
 		return cell
 	}
 	if _, err := strconv.ParseFloat(trimmed, 64); err == nil || signedValue().MatchString(trimmed) {

@@ -48,8 +48,8 @@ var All = []*Demo{
 	{
 		Name: "lines", About: "two straight lines in one cloud",
 		Shape: SeveralCurves, Columns: []string{"x", "y"}, N: 200, Noise: 0.15, Degree: 1,
-		Start:    []Component{line(0.5, 1.6, -0.1, 0.6), line(0.5, 1, 0.3, 0.6)},
-		truth:    func(noise float64) []Component { return []Component{line(0.5, 0, 3, noise), line(0.5, 2, -1.5, noise)} },
+		Start:    []Component{line(1.6, -0.1, 0.6), line(1, 0.3, 0.6)},
+		truth:    func(noise float64) []Component { return []Component{line(0, 3, noise), line(2, -1.5, noise)} },
 		generate: fromLines,
 	},
 }
@@ -58,8 +58,9 @@ func normal(weight, mean, sd float64) Component {
 	return Component{weight, []float64{mean}, []float64{sd}}
 }
 
-func line(weight, intercept, slope, sd float64) Component {
-	return Component{weight, []float64{intercept, slope}, []float64{sd}}
+// line is one of an equal pair.
+func line(intercept, slope, sd float64) Component {
+	return Component{0.5, []float64{intercept, slope}, []float64{sd}}
 }
 
 // aroundCurve spaces x as numpy.linspace(0, 1, N) does.
