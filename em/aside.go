@@ -5,14 +5,23 @@ import (
 	"slices"
 )
 
+// A pileRule says what becomes of large piles. Each is tried if they slip from the one before.
+type pileRule int
+
+const (
+	flatPiles  pileRule = iota // the flat background takes them
+	spikePiles                 // it has a spike at each, as a population's tail would outweigh it
+	keepPiles                  // they stay among the other rows
+)
+
 // setPilesAside keeps piles from steering the search. A pile outside of the populations either
 // stretches a component, or gives the background a weight that its flat density spreads over all
 // other rows, which narrows the components and calls for more.
 func (f *fitting) setPilesAside(ctx context.Context, at stage) error {
-	const largeCount, largeWeight = 50, 0.03
+	const largeCount = 50
 	s := f.search
 	best := s.winner(anyLane)
-	if best.entry == nil || f.options.Background == Off {
+	if best.entry == nil || f.options.Background == Off || f.pileRule == keepPiles {
 		return nil
 	}
 	piles, err := best.lane.problem.piles(ctx, best.end)
@@ -23,7 +32,7 @@ func (f *fitting) setPilesAside(ctx context.Context, at stage) error {
 	if err != nil || count == 0 {
 		return err
 	}
-	if count >= min(largeCount, largeWeight*f.base.n) {
+	if count >= min(largeCount, rareWeight*f.base.n) {
 		held, _, err := best.lane.problem.holdings(ctx, best.end)
 		if err != nil {
 			return err
@@ -54,6 +63,11 @@ func (f *fitting) searchAround(ctx context.Context, at stage, piles []Pile, held
 	if len(rest) < 2*leastPile {
 		return nil
 	}
+	if len(f.scales) == 1 && f.options.Log == Auto && isPile(0) {
+		if logs, err := f.allLogs(true); err == nil {
+			f.scales = append(f.scales, logs)
+		}
+	}
 	bare := *f.plan
 	bare.watched = nil
 	around := bare.newSearch(rungBudget)
@@ -74,8 +88,13 @@ func (f *fitting) searchAround(ctx context.Context, at stage, piles []Pile, held
 		return err
 	}
 	s, l := f.search, &lane{scale: found.lane.scale, reach: wideBackground, standard: found.lane.standard}
-	s.lanes, s.piled = []*lane{l}, held
+	s.lanes, s.piled, f.setAside = []*lane{l}, held, held
 	f.stretch, f.logGain = background(max(20, 500*s.piled)), around.logGain()
+	if f.pileRule == spikePiles && f.scales[l.scale].steps[0] == 0 {
+		spiked := *f.base
+		spiked.spikes = heaps.Columns[0]
+		f.base = spiked.on(f.data, spiked.log, spiked.resolution)
+	}
 	f.load(s, at)
 	for k := range l.fits {
 		var starts []state

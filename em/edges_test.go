@@ -148,6 +148,36 @@ func TestPilesDoNotBendThePopulations(t *testing.T) {
 	}
 }
 
+func TestManyZerosLeaveTheLogScaleOpen(t *testing.T) {
+	for _, zeros := range []int{20, 300, 1500} {
+		data := column(repeated(0, zeros), mapped(seeded(0).normal(700, 3, 0.4), math.Exp))
+		r := fittedK(t, data, 1)
+		near(t, "the median", math.Exp(r.Components[0].Mean[0]), 20.1, 1)
+		near(t, "the weight of the zeros", r.Background, float64(zeros)/float64(zeros+700), 0.01)
+	}
+}
+
+func TestClippedValuesStillGetAFit(t *testing.T) {
+	for _, limit := range []float64{55, 60, 65, 70} {
+		r := fitted(t, column(mapped(seeded(0).normal(1000, 50, 10), func(v float64) float64 { return min(v, limit) })), em.Options{})
+		if len(r.Piles) != 1 || r.Piles[0].Values[0] != limit {
+			t.Errorf("clipped at %g, the piles are %v", limit, r.Piles)
+		}
+	}
+}
+
+func TestZerosInATailDoNotBendThePopulation(t *testing.T) {
+	for seed, zeros := range []int{25, 100, 300, 2000} {
+		data := column(repeated(0, zeros), mapped(quantiles(700, 50, 14), math.Abs))
+		r := fitted(t, data, em.Options{Seed: uint64(seed)})
+		near(t, "the mean", r.Components[0].Mean[0], 50, 0.5)
+		near(t, "the sd", r.Components[0].SD[0], 14, 0.5)
+		if flagged := len(anomalies(t, r.Mixture, data)); len(r.Components) != 1 || flagged != zeros {
+			t.Errorf("with %d zeros: %d components and %d anomalies", zeros, len(r.Components), flagged)
+		}
+	}
+}
+
 func TestPilesAloneAreNoLattice(t *testing.T) {
 	values := slices.Concat(repeated(0, 4), repeated(30000, 15), mapped(seeded(0).normal(2000, 3, 0.4), math.Exp))
 	r := fittedK(t, column(values), 1)

@@ -25,8 +25,8 @@ type Result struct {
 	// background. Other than the winner, they may stop short of their optimum.
 	Candidates []Candidate
 	// LogGain and BackgroundGain are the BIC by which the log scale and the background won, or if
-	// negative lost. They are NaN where there was no contest, as when large piles need the background. For large data in several columns,
-	// LogGain is that of a sample.
+	// negative lost. They are NaN where there was no contest, as when large piles need the
+	// background. For large data in several columns, LogGain is that of a sample.
 	LogGain, BackgroundGain float64
 	Piles                   []Pile
 	Dropped                 []Dropped
@@ -60,6 +60,18 @@ func Fit(ctx context.Context, data Data, options Options) (*Result, error) {
 		return nil, err
 	}
 	f := &fitting{logGain: math.NaN()}
+	result, err := f.run(ctx, data, options)
+	for f.setAside > 0 && ctx.Err() == nil && (err != nil || result.Background < f.setAside/2) {
+		f = &fitting{logGain: math.NaN(), pileRule: f.pileRule + 1, done: f.done}
+		result, err = f.run(ctx, data, options)
+	}
+	if err == nil {
+		f.advanceTo(1)
+	}
+	return result, err
+}
+
+func (f *fitting) run(ctx context.Context, data Data, options Options) (_ *Result, err error) {
 	if f.plan, err = newPlan(ctx, data, options); err != nil {
 		return nil, err
 	}
@@ -71,11 +83,7 @@ func Fit(ctx context.Context, data Data, options Options) (*Result, error) {
 	if err := f.searchStages(ctx); err != nil {
 		return nil, err
 	}
-	result, err := f.finish(ctx)
-	if err == nil {
-		f.advanceTo(1)
-	}
-	return result, err
+	return f.finish(ctx)
 }
 
 // fitting is the state of one call of Fit.
@@ -85,6 +93,9 @@ type fitting struct {
 	past    []map[*lane]*Problem // by stage
 	logGain float64
 	done    float64
+
+	pileRule pileRule
+	setAside float64 // the weight of the piles that were given to the background
 }
 
 func (f *fitting) advanceTo(done float64) {

@@ -55,6 +55,9 @@ type Mixture struct {
 	// Box is the background's extent in each column, on the fitted scale, or nil without one.
 	// A row outside of it is scored as if the background went on.
 	Box []Range `json:"box,omitempty"`
+	// Spikes are values of a single column at which the background is a million times as dense, so
+	// that it owns a pile of equal rows in the tail of a component.
+	Spikes []float64 `json:"spikes,omitempty"`
 	// Log tells which columns are fitted on the log scale.
 	Log []bool `json:"log"`
 	// Resolution is each column's rounding step, or 0 where values are exact.

@@ -48,7 +48,7 @@ func newPlan(ctx context.Context, data Data, options Options) (*plan, error) {
 		p.data = tallyRows(data, mostDistinct)
 	}
 	first := scale{log: c.log, steps: p.steps}
-	logs, logErr := p.allLogs()
+	logs, logErr := p.allLogs(false)
 	if options.Log == On {
 		if logErr != nil {
 			return nil, logErr

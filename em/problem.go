@@ -121,7 +121,7 @@ func newProblem(data Data, options Options, c columns) (*Problem, error) {
 // on returns the problem for other rows of the same columns, perhaps on another scale or with
 // another resolution. It has no background.
 func (p *Problem) on(data Data, log []bool, resolution []float64) *Problem {
-	c := columns{log: log, resolution: resolution, kept: indices(len(log), every)}
+	c := columns{log: log, resolution: resolution, kept: indices(len(log), every), spikes: p.spikes}
 	all := c.newTable(data)
 	q := &Problem{covariance: p.covariance, dropped: p.dropped, discrete: p.discrete}
 	c.kept = p.kept
@@ -222,7 +222,7 @@ const falseAlarms = 0.005
 func (p *Problem) export(s state) Mixture {
 	squared := distuv.ChiSquared{K: float64(s.d)}.Quantile(1 - max(falseAlarms/p.n, 1e-15))
 	m := Mixture{
-		Background: s.weights()[s.k], Box: p.box, Log: p.log, Resolution: p.resolution,
+		Background: s.weights()[s.k], Box: p.box, Spikes: p.spikes, Log: p.log, Resolution: p.resolution,
 		Ignored: p.ignored(), AnomalyDistance: math.Sqrt(squared),
 	}
 	for c := range s.k {

@@ -17,8 +17,9 @@ type scale struct {
 	steps []float64 // the plan's, and one for each column that has zeros and no other
 }
 
-// allLogs is the scale with the logarithm of every column that allows it.
-func (p *plan) allLogs() (scale, error) {
+// allLogs is the scale with the logarithm of every column that allows it. Zeros get a step of
+// their own if they are rare, or if they are set aside as a pile.
+func (p *plan) allLogs(zerosAside bool) (scale, error) {
 	steps := slices.Clone(p.steps)
 	for j, column := range p.data.modelled() {
 		if !p.detecting() || steps[j] > 0 || p.options.Log == Off || floats.Min(column) != 0 {
@@ -31,7 +32,7 @@ func (p *plan) allLogs() (scale, error) {
 			}
 		}
 		// Many zeros are a pile, and the fit of their logarithms would be one of the invented step.
-		if zeros <= rareWeight*p.data.total() || p.options.Log == On {
+		if zeros <= rareWeight*p.data.total() || zerosAside || p.options.Log == On {
 			steps[j] = stepBelow(column)
 		}
 	}

@@ -32,7 +32,7 @@ type table struct {
 	// jacobian turns a log-density on the fitted scale into one in the data's units.
 	jacobian series
 	// overhang is, in logs, how far the row's cell exceeds the part of it that the background covers.
-	// It is nil but for rounded zeros on the log scale, whose cells have no lower end.
+	// It is nil but for rounded zeros on the log scale, whose cells have no lower end, and for spikes.
 	overhang series
 }
 
@@ -43,11 +43,12 @@ type columns struct {
 	log        []bool
 	resolution []float64
 	kept       []int
+	spikes     []float64 // of a single column
 }
 
 func (m Mixture) columns() columns {
 	kept := indices(len(m.Log), func(j int) bool { return !slices.Contains(m.Ignored, j) })
-	return columns{log: m.Log, resolution: m.Resolution, kept: kept}
+	return columns{log: m.Log, resolution: m.Resolution, kept: kept, spikes: m.Spikes}
 }
 
 func (c columns) ignored() []int {
@@ -57,6 +58,10 @@ func (c columns) ignored() []int {
 func (c columns) rounded() bool {
 	return slices.ContainsFunc(c.kept, func(j int) bool { return c.resolution[j] > 0 })
 }
+
+// spikeHeight is the background's density at a spike over that elsewhere. A point mass has no
+// density, so this only has to outweigh any component's tail.
+const spikeHeight = 1e6
 
 // newTable shares the data's slices where the scale is linear.
 func (c columns) newTable(data Data) *table {
@@ -79,6 +84,14 @@ func (c columns) newTable(data Data) *table {
 			half = constantSeries(step / 2)
 		}
 		t.values, t.half = append(t.values, values), append(t.half, half)
+	}
+	if c.spikes != nil {
+		t.overhang = make(series, data.rows())
+		for i, v := range data.Columns[0] {
+			if slices.Contains(c.spikes, v) {
+				t.overhang[i] = -math.Log(spikeHeight)
+			}
+		}
 	}
 	return t
 }
