@@ -77,7 +77,7 @@ func TestEditsEqualAnEditedFile(t *testing.T) {
 }
 
 func TestDatesCountFromTheFirst(t *testing.T) {
-	r := fitted(t, Curve, "day,y\n2024-03-01,1\n2024-03-03,5\n2024-03-06,11\n2024-03-11,21\n", "--at 2024-03-08 --solve 7")
+	r := fitted(t, Curve, "day,y\n2024-03-01,1\n2024-03-03,5\n2024-03-06,11\n2024-03-11,21\n", "--at Mar-8,2024,2024-03-09 --solve 7")
 	if c := r.Curve; !slices.Equal(c.Coefficients, []float64{1, 2}) || c.Predictions[0].Mean != 15 || r.Data.Variables[0].Format(c.Solutions[0].X, 0) != "2024-03-04" {
 		t.Errorf("got %v, %v, %v", c.Coefficients, c.Predictions, c.Solutions)
 	}

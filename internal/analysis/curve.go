@@ -122,18 +122,18 @@ func (r *run) finishCurve(c CurveFit, draft bool) (*Result, error) {
 		}
 		c.Polynomial, c.Diagnostics = c.Shift(shift.Power, shift.By), unchecked
 	}
-	for _, typed := range r.spec.At {
-		x, err := r.data.parse(0, typed)
-		if err != nil {
-			return nil, Usagef("--at: %v", err)
-		}
+	xs, err := r.data.parse(0, r.spec.At)
+	if err != nil {
+		return nil, Usagef("--at: %v", err)
+	}
+	for _, x := range xs {
 		c.Predictions = append(c.Predictions, c.Predict(x, r.spec.Level))
 	}
-	for _, typed := range r.spec.Solve {
-		y, err := r.data.parse(1, typed)
-		if err != nil {
-			return nil, Usagef("--solve: %v", err)
-		}
+	ys, err := r.data.parse(1, r.spec.Solve)
+	if err != nil {
+		return nil, Usagef("--solve: %v", err)
+	}
+	for _, y := range ys {
 		found := c.Solve(y, r.spec.Level)
 		if c.Solutions = append(c.Solutions, found...); len(found) == 0 {
 			c.Unsolved = append(c.Unsolved, y)

@@ -166,14 +166,25 @@ func (s *Sample) columnNames() string {
 	return text.List(s.Variables, ", ", func(v Variable) string { return text.Clean(v.Name) })
 }
 
-// parse reads a value as typed for one of the Variables.
-func (s *Sample) parse(variable int, typed string) (float64, error) {
+// parse reads values as typed for one of the Variables.
+func (s *Sample) parse(variable int, typed []string) (values []float64, _ error) {
 	column := s.columns[variable]
 	if column == nil {
 		column = &dataset.Column{Name: "row", Kind: dataset.Number}
 	}
-	value, err := column.Parse(typed)
-	return s.Variables[variable].FromSeconds(value), err
+	for ; len(typed) > 0; typed = typed[1:] {
+		value, err := column.Parse(typed[0])
+		// The list was split at commas, and so was a date such as "Mar 1, 2026".
+		if err != nil && column.Kind == dataset.Time && len(typed) > 1 {
+			value, err = column.Parse(typed[0] + ", " + typed[1])
+			typed = typed[1:]
+		}
+		if err != nil {
+			return nil, err
+		}
+		values = append(values, s.Variables[variable].FromSeconds(value))
+	}
+	return values, nil
 }
 
 // mixtureData arranges columns that follow Variables for the em package.
