@@ -176,11 +176,13 @@ func TestInterruptStopsARead(t *testing.T) {
 	s.ends(130)
 }
 
-// TestDocsCommands runs each page's sh blocks in order, in a folder with the test data. Commands
+// TestDocsCommands runs the likely commands in each page's sh blocks, in a folder with the test data. Commands
 // that open the explorer must get as far as asking for a terminal.
 func TestDocsCommands(t *testing.T) {
 	pages, _ := filepath.Glob("docs/*.md")
 	blocks, ran := regexp.MustCompile("(?s)```sh\n(.*?)```"), 0
+	// Nothing else may run: the docs also show how to install a service.
+	runnable := regexp.MustCompile(`^(likely |cp internal/testdata/|printf '[^']*' \| likely )`)
 	for _, page := range append(pages, "README.md") {
 		content, err := os.ReadFile(page)
 		folder := t.TempDir()
@@ -189,7 +191,7 @@ func TestDocsCommands(t *testing.T) {
 		}
 		for _, block := range blocks.FindAllStringSubmatch(string(content), -1) {
 			for line := range strings.Lines(strings.ReplaceAll(block[1], "go run . ", "likely ")) {
-				if !strings.Contains(line, "likely ") && !strings.HasPrefix(line, "cp internal") || strings.Contains(line, "serve") || strings.Contains(line, "tail -f") {
+				if !runnable.MatchString(line) || strings.HasPrefix(line, "likely serve") {
 					continue
 				}
 				command := exec.CommandContext(t.Context(), "bash", "-o", "pipefail", "-c", line)
