@@ -1,7 +1,6 @@
 package model
 
 import (
-	"context"
 	"fmt"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -27,8 +26,9 @@ type Class struct {
 
 // Seat is one explorer's place in a class.
 type Seat interface {
-	// Next waits until the Class differs from the one that it last returned, or ctx ends.
-	Next(ctx context.Context) (Class, error)
+	Class() Class
+	// Changed yields when the Class should be read again. Only followers hear of each Snapshot.
+	Changed() <-chan struct{}
 	SetFollowing(following bool)
 	Publish(*Snapshot)
 	Recall()
@@ -38,39 +38,54 @@ type Seat interface {
 type attendance struct {
 	Class
 	joined    bool
-	following bool // the presenter's scene is on screen
+	following bool // the Snapshot's scene is on screen
 	expecting bool // to follow when the presenter is back
 	published *ui.Scene
 }
 
+// watchClass waits for news. It first joins the class, so that even a key typed ahead finds the
+// explorer in its place.
 func (m *Model) watchClass() {
 	seat, ctx := m.config.Seat, m.ctx
+	if !m.class.joined {
+		m.class.joined, m.class.expecting, m.stale = true, true, true
+		m.attend(seat.Class())
+		return
+	}
 	m.start(func() tea.Msg {
-		if class, err := seat.Next(ctx); err == nil {
-			return class
+		select {
+		case <-seat.Changed():
+			return seat.Class()
+		case <-ctx.Done():
+			return nil
 		}
-		return nil
 	})
 }
 
 func (m *Model) attend(class Class) {
 	m.watchClass()
 	was := m.class
-	m.class.Class, m.class.joined = class, true
-	if !was.joined {
-		m.class.expecting, m.stale = true, true
-	}
+	m.class.Class = class
 	switch {
 	case class.Presenting && !was.Presenting && class.Snapshot != nil:
 		m.branch()
 	case class.Presenting:
 		m.class.expecting = true
 	case class.Live && class.Snapshot != nil && (class.Recalls != was.Recalls || m.class.expecting):
+		m.waiting = nil
 		m.follow()
 	case !class.Live && was.following:
-		m.branch()
-		m.class.expecting = true
+		m.awaitPresenter()
 	}
+}
+
+// awaitPresenter holds the last screen until a key branches off, so that a presenter's dropped
+// connection does not start a fit for everyone in the class.
+func (m *Model) awaitPresenter() {
+	scene := *m.class.Snapshot.scene
+	scene.Status, scene.Playing, scene.Progress = "the presenter has left", "", nil
+	m.class.Snapshot, m.class.expecting = &Snapshot{m.class.Snapshot.state, &scene}, true
+	m.config.Seat.SetFollowing(false)
 }
 
 func nobodyPresents(m *Model) string {
@@ -86,11 +101,12 @@ func (m *Model) follow() {
 	m.class.following, m.class.expecting = true, false
 	m.stale, m.playing, m.overlay, m.drag = false, false, nil, nil
 	m.config.Seat.SetFollowing(true)
+	m.class.Snapshot = m.config.Seat.Class().Snapshot
 }
 
 // branch carries on from the presenter's state with a private copy.
 func (m *Model) branch() {
-	m.state = m.class.Snapshot.state
+	m.state, m.class.published = m.class.Snapshot.state, nil
 	m.class.following, m.class.expecting, m.playing, m.stale = false, m.class.Presenting, false, true
 	m.config.Seat.SetFollowing(false)
 }
@@ -122,7 +138,7 @@ func (a attendance) status() string {
 	switch {
 	case a.Presenting:
 		return fmt.Sprintf("presenting: %d of %d follow", a.Following, a.Connected)
-	case a.following:
+	case a.following && a.Live:
 		return "following"
 	case a.Live:
 		return "f follows"

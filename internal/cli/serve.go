@@ -67,11 +67,7 @@ func (s *server) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	join, fingerprint := joinLine(listener.Addr().(*net.TCPAddr), ""), gossh.FingerprintSHA256(config.HostKey.PublicKey())
-	fmt.Fprintf(s.Out, "Join with:  %s\nHost key:   %s\n", join, fingerprint)
-	if config.Presenters != nil {
-		fmt.Fprintf(s.Out, "Present:    %s\n", joinLine(listener.Addr().(*net.TCPAddr), serve.PresenterUser+"@"))
-	}
+	greeting := s.announce(listener.Addr().(*net.TCPAddr), config)
 	running := serve.New(config)
 	if !s.present {
 		return running.Serve(ctx, listener)
@@ -79,7 +75,7 @@ func (s *server) run(ctx context.Context, paths []string) error {
 
 	explorer, leave := running.Present()
 	defer leave()
-	explorer.Greeting = "Join with " + join + " (host key " + fingerprint + ")."
+	explorer.Greeting = greeting
 	serving, stop := context.WithCancel(ctx)
 	served := make(chan error, 1)
 	go func() {
@@ -111,6 +107,9 @@ func (s *server) configure(ctx context.Context, paths []string) (config serve.Co
 		if source.Table, err = files.load(ctx, s.Console, path, source.Read); err != nil {
 			return config, err
 		}
+		if err = analysis.NewEngine().CheckColumns(ctx, analysis.NewSpec(analysis.Mixture, source)); err != nil {
+			return config, err
+		}
 		// Viewers learn the file's name, but not where it is kept.
 		source.Table.Name = filepath.Base(source.Table.Name)
 		if source.Table.Path != "" {
@@ -125,6 +124,19 @@ func (s *server) configure(ctx context.Context, paths []string) (config serve.Co
 	}
 	config.HostKey, err = serve.LoadHostKey(s.hostKey)
 	return config, err
+}
+
+// announce prints how to join, and returns the gist for the presenter's screen.
+func (s *server) announce(address *net.TCPAddr, config serve.Config) string {
+	join, fingerprint := joinLine(address, ""), gossh.FingerprintSHA256(config.HostKey.PublicKey())
+	fmt.Fprintf(s.Out, "Join with:  %s\nHost key:   %s\n", join, fingerprint)
+	if config.Presenters != nil {
+		fmt.Fprintf(s.Out, "Present:    %s\n", joinLine(address, serve.PresenterUser+"@"))
+	}
+	if address.IP.IsLoopback() {
+		s.say("Only this machine can join. For a class, add --listen :2222 with --authorized-keys FILE or --public.")
+	}
+	return "Join with " + join + " (host key " + fingerprint + ")."
 }
 
 func joinLine(address *net.TCPAddr, user string) string {

@@ -40,7 +40,9 @@ func LoadHostKey(path string) (gossh.Signer, error) {
 		encoded, err = os.ReadFile(path)
 	}
 	if err == nil {
-		key, err = gossh.ParsePrivateKey(encoded)
+		if key, err = gossh.ParsePrivateKey(encoded); err != nil {
+			err = fmt.Errorf("it is not a private key without a passphrase (%w); name a new file to have one made", err)
+		}
 	}
 	if err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
 		err = errors.New("other users can open it; run chmod 600 on it")
@@ -97,9 +99,13 @@ func LoadKeys(path string) (KeySet, error) {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
 		}
-		key, _, options, _, err := gossh.ParseAuthorizedKey([]byte(line))
+		key, comment, options, _, err := gossh.ParseAuthorizedKey([]byte(line))
 		if err != nil {
 			return nil, fmt.Errorf("%s, line %d: not a public key such as those in ~/.ssh/*.pub", path, i+1)
+		}
+		// Joining files that lack a last line end turns a key into a comment. Every key begins AAAA.
+		if strings.Contains(comment, " AAAA") {
+			return nil, fmt.Errorf("%s, line %d: two keys; put each on a line of its own", path, i+1)
 		}
 		if at := slices.IndexFunc(options, narrowsAccess); at >= 0 {
 			return nil, fmt.Errorf("%s, line %d: likely cannot enforce the option %s", path, i+1, options[at])

@@ -23,49 +23,62 @@ type picture struct {
 	terminal ui.Terminal
 }
 
+func (p picture) render() *ui.Frame { return ui.Render(p.scene, p.terminal) }
+
+// order is a picture to paint. A terminal crops its screen as it shrinks, so any resize calls for a
+// whole frame, even one that ends at the old size.
+type order struct {
+	picture
+	resizes int
+	shared  bool // others may be shown the same scene
+}
+
 // painter keeps one client's screen up to date. It stands in for bubbletea's renderer, which wakes
 // on a ticker and resends whole lines: this sleeps until a change, sends only the cells that differ,
 // and skips the frames that a slow link has no time for.
 type painter struct {
 	out    io.Writer
 	frames *frameCache
-	next   chan picture
+	next   chan order
 }
 
 func newPainter(out io.Writer, frames *frameCache) *painter {
-	return &painter{&serialWriter{to: out}, frames, make(chan picture, 1)}
+	return &painter{out, frames, make(chan order, 1)}
 }
 
-// show replaces any picture that is still waiting. Only one goroutine calls it.
-func (p *painter) show(scene *ui.Scene, terminal ui.Terminal) {
-	select {
-	case <-p.next:
-	default:
-	}
-	p.next <- picture{scene, terminal}
-}
+// show replaces any order that is still waiting. Only one goroutine calls it.
+func (p *painter) show(next order) { replace(p.next, next) }
 
 // run paints until ctx ends, and leaves the terminal as it found it.
-func (p *painter) run(ctx context.Context) (err error) {
-	defer func() {
-		if recover() != nil {
-			err = broke
-		}
-		_, _ = io.WriteString(p.out, leaveScreen)
-	}()
-	var shown *ui.Frame
-	for _, err = io.WriteString(p.out, enterScreen); err == nil; time.Sleep(frameInterval) {
-		select {
-		case <-ctx.Done():
-			return nil
-		case next := <-p.next:
-			if frame := p.frames.render(next); frame != shown && next.terminal.Width > 0 {
-				_, err = p.out.Write(frame.Changes(shown))
-				shown = frame
-			}
+func (p *painter) run(ctx context.Context, end context.CancelCauseFunc) {
+	send := func(output []byte) {
+		if _, err := p.out.Write(output); err != nil {
+			end(nil)
 		}
 	}
-	return err
+	send([]byte(enterScreen))
+	defer send([]byte(leaveScreen))
+	defer contain(end)
+	var (
+		last  order
+		shown *ui.Frame
+	)
+	for ctx.Err() == nil {
+		select {
+		case <-ctx.Done():
+		case next := <-p.next:
+			if next == last {
+				continue
+			}
+			if next.resizes != last.resizes {
+				shown = nil
+			}
+			frame := p.frames.render(next)
+			send(frame.Changes(shown))
+			last, shown = next, frame
+			time.Sleep(frameInterval)
+		}
+	}
 }
 
 // frameCache lets followers with like terminals share one rendering.
@@ -74,41 +87,36 @@ type frameCache struct {
 	recent *simplelru.LRU[picture, func() *ui.Frame]
 }
 
-func (c *frameCache) render(p picture) *ui.Frame {
+func (c *frameCache) render(o order) *ui.Frame {
 	const size = 64
+	if !o.shared {
+		return o.render()
+	}
 	c.mutex.Lock()
 	if c.recent == nil {
 		c.recent, _ = simplelru.NewLRU[picture, func() *ui.Frame](size, nil)
 	}
-	frame, found := c.recent.Get(p)
+	frame, found := c.recent.Get(o.picture)
 	if !found {
-		frame = sync.OnceValue(func() *ui.Frame { return ui.Render(p.scene, p.terminal) })
-		c.recent.Add(p, frame)
+		frame = sync.OnceValue(o.render)
+		c.recent.Add(o.picture, frame)
 	}
 	c.mutex.Unlock()
 	return frame()
 }
 
-// serialWriter keeps writes whole, as an SSH channel does not allow two at once.
-type serialWriter struct {
-	mutex sync.Mutex
-	to    io.Writer
+// watchedWriter gives up on a client that stops reading, as only closing the connection frees a
+// write. It also keeps writes apart, as an SSH channel does not allow two at once.
+type watchedWriter struct {
+	mutex    sync.Mutex
+	to       io.Writer
+	patience time.Duration
+	giveUp   func()
 }
 
-func (w *serialWriter) Write(data []byte) (int, error) {
+func (w *watchedWriter) Write(data []byte) (int, error) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	return w.to.Write(data)
-}
-
-// watchedWriter closes the connection of a client that stops reading, as nothing else frees a write.
-type watchedWriter struct {
-	to       io.Writer
-	conn     io.Closer
-	patience time.Duration
-}
-
-func (w watchedWriter) Write(data []byte) (int, error) {
-	defer time.AfterFunc(w.patience, func() { _ = w.conn.Close() }).Stop()
+	defer time.AfterFunc(w.patience, w.giveUp).Stop()
 	return w.to.Write(data)
 }

@@ -1,7 +1,6 @@
 package serve
 
 import (
-	"context"
 	"slices"
 	"sync"
 
@@ -37,12 +36,9 @@ func (r *room) join(presenter bool, capacity int) *seat {
 	s := &seat{r, make(chan struct{}, 1)}
 	r.seats[s] = false
 	if presenter {
-		if r.presenters = append(r.presenters, s); r.snapshot == nil {
-			r.recalls++
-		}
+		r.presenters = append(r.presenters, s)
 		r.wakeAll()
 	}
-	s.wake()
 	r.presenter().wake()
 	return s
 }
@@ -82,12 +78,9 @@ func (s *seat) wake() {
 	}
 }
 
-func (s *seat) Next(ctx context.Context) (model.Class, error) {
-	select {
-	case <-s.changed:
-	case <-ctx.Done():
-		return model.Class{}, ctx.Err()
-	}
+func (s *seat) Changed() <-chan struct{} { return s.changed }
+
+func (s *seat) Class() model.Class {
 	r := s.room
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
@@ -100,7 +93,7 @@ func (s *seat) Next(ctx context.Context) (model.Class, error) {
 			}
 		}
 	}
-	return class, nil
+	return class
 }
 
 func (s *seat) SetFollowing(following bool) {
@@ -114,11 +107,10 @@ func (s *seat) SetFollowing(following bool) {
 	}
 }
 
-// engaged reports whether the seat follows or presents, neither of which is idling.
-func (s *seat) engaged() bool {
+func (s *seat) following() bool {
 	s.room.mutex.Lock()
 	defer s.room.mutex.Unlock()
-	return s.room.seats[s] || s.room.presenter() == s
+	return s.room.seats[s]
 }
 
 func (s *seat) Publish(snapshot *model.Snapshot) {
@@ -128,10 +120,14 @@ func (s *seat) Publish(snapshot *model.Snapshot) {
 	if r.presenter() != s {
 		return
 	}
-	first := r.snapshot == nil
+	if r.snapshot == nil {
+		// The class begins, also for those who were exploring while they waited.
+		r.recalls++
+		r.wakeAll()
+	}
 	r.snapshot = snapshot
 	for other, following := range r.seats {
-		if following || first {
+		if following {
 			other.wake()
 		}
 	}

@@ -4,16 +4,12 @@ package serve
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log"
 	"net"
 	"runtime"
-	"sync/atomic"
-	"time"
 
 	"charm.land/ssh"
 	gossh "golang.org/x/crypto/ssh"
-	"golang.org/x/time/rate"
 
 	"github.com/likely/likely/internal/analysis"
 	"github.com/likely/likely/model"
@@ -37,54 +33,49 @@ type Config struct {
 // Server serves one class.
 type Server struct {
 	Config
-	engine      *analysis.Engine
-	fits        chan struct{} // a slot for each slow fit that viewers may run at once
-	room        room
-	frames      frameCache
-	connections atomic.Int64
+	opening analysis.Spec
+	engine  *analysis.Engine
+	fits    chan struct{} // a slot for each slow fit that viewers may run at once
+	room    room
+	frames  frameCache
 }
 
 // New returns a server that is not yet listening.
 func New(config Config) *Server {
-	return &Server{Config: config, engine: analysis.NewEngine(), fits: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2))}
+	s := &Server{Config: config, engine: analysis.NewEngine(), fits: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2))}
+	s.opening = model.DemoSpec(analysis.Source{Demo: analysis.FirstDemo(analysis.Curve)})
+	if len(s.Sources) > 0 {
+		s.opening = analysis.NewSpec(analysis.NaturalKind(s.Sources[0].Table), s.Sources[0])
+	}
+	return s
 }
 
-// Listen refuses any address but loopback unless someone has said who may come.
-func Listen(address string, beyondLoopback bool) (net.Listener, error) {
-	resolved, err := net.ResolveTCPAddr("tcp", address)
-	if err != nil {
-		return nil, analysis.Usagef("--listen takes HOST:PORT, as in 127.0.0.1:2222: %v", err)
-	}
-	if !beyondLoopback && !resolved.IP.IsLoopback() {
-		return nil, analysis.Usagef("%s is open to other machines: say who may come with --authorized-keys FILE, or admit anyone with --public", address)
-	}
-	listener, err := net.ListenTCP("tcp", resolved)
-	if failure, found := errors.AsType[*net.OpError](err); found {
-		return nil, fmt.Errorf("cannot listen on %s (%w): choose another address with --listen", address, failure.Err)
-	}
-	return listener, err
-}
+type connectionKey struct{}
 
-// Serve runs until ctx ends, and then restores every client's terminal.
+func connectionOf(ctx ssh.Context) *connection { return ctx.Value(connectionKey{}).(*connection) }
+
+// Serve runs until ctx ends or the listener fails, and then restores every client's terminal.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	serving, stop := context.WithCancel(ctx)
 	server := &ssh.Server{
-		HostSigners:            []ssh.Signer{s.HostKey},
-		ConnCallback:           s.admit,
-		ChannelHandlers:        map[string]ssh.ChannelHandler{"session": oneSession},
-		SessionRequestCallback: noteTerminal,
-		Handler:                func(session ssh.Session) { s.handle(ctx, session) },
+		HostSigners: []ssh.Signer{s.HostKey},
+		ConnCallback: func(ctx ssh.Context, conn net.Conn) net.Conn {
+			ctx.SetValue(connectionKey{}, conn)
+			return conn
+		},
+		ConnectionFailedCallback: s.logRefusal,
+		ChannelHandlers:          map[string]ssh.ChannelHandler{"session": oneSession},
+		PtyHandler:               openTerminal,
+		Handler:                  func(session ssh.Session) { s.handle(serving, session) },
 	}
 	s.authenticate(server)
-	defer context.AfterFunc(ctx, func() { _ = listener.Close() })()
-	err := server.Serve(listener)
-	if ctx.Err() == nil {
-		return errors.Join(err, server.Close())
+	entrance := &door{Listener: listener, serving: serving, timeouts: s.Timeouts, lobby: lobby{capacity: max(s.MaxViewers, s.MaxViewers+spareConnections)}}
+	context.AfterFunc(serving, func() { _ = listener.Close() })
+	err := server.Serve(entrance)
+	stop()
+	if entrance.open.Wait(); ctx.Err() == nil {
+		return err
 	}
-	// Clients hang up once they have the last bytes; closing first could lose those.
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.Timeouts.Shutdown)
-	defer cancel()
-	_ = server.Shutdown(grace)
-	_ = server.Close()
 	return nil
 }
 
@@ -93,41 +84,20 @@ func (s *Server) authenticate(server *ssh.Server) {
 	if s.Authorized == nil && s.Presenters == nil {
 		return
 	}
-	welcomesAnyone := func(ctx ssh.Context) bool { return s.Authorized == nil && ctx.User() != PresenterUser }
-	server.ServerConfigCallback = func(ssh.Context) *gossh.ServerConfig { return &gossh.ServerConfig{MaxAuthTries: 20} }
-	server.PublicKeyHandler = func(ctx ssh.Context, key ssh.PublicKey) bool {
-		return s.Presenters.holds(key) || welcomesAnyone(ctx) || s.Authorized.holds(key) && (ctx.User() != PresenterUser || s.Presenters == nil)
+	mayView := func(ctx ssh.Context, key ssh.PublicKey) bool {
+		return (s.Authorized == nil || s.Authorized.holds(key)) && (s.Presenters == nil || ctx.User() != PresenterUser)
 	}
+	server.ServerConfigCallback = func(ssh.Context) *gossh.ServerConfig { return &gossh.ServerConfig{MaxAuthTries: keyTries} }
+	server.PublicKeyHandler = func(ctx ssh.Context, key ssh.PublicKey) bool { return s.Presenters.holds(key) || mayView(ctx, key) }
 	if s.Authorized == nil {
-		server.KeyboardInteractiveHandler = func(ctx ssh.Context, _ gossh.KeyboardInteractiveChallenge) bool { return welcomesAnyone(ctx) }
+		server.KeyboardInteractiveHandler = func(ctx ssh.Context, _ gossh.KeyboardInteractiveChallenge) bool { return mayView(ctx, nil) }
 	}
 }
 
-// connection is what the callbacks know of one client.
-type connection struct {
-	net.Conn
-	handshake  *time.Timer
-	hasSession atomic.Bool
-	term       string
-	windows    <-chan ssh.Window // nil without a terminal
-}
-
-type connectionKey struct{}
-
-func connectionOf(ctx ssh.Context) *connection { return ctx.Value(connectionKey{}).(*connection) }
-
-func (s *Server) admit(ctx ssh.Context, conn net.Conn) net.Conn {
-	if s.connections.Add(1) > int64(s.MaxViewers+spareConnections) {
-		s.connections.Add(-1)
-		return nil
+func (s *Server) logRefusal(conn net.Conn, err error) {
+	if _, refused := errors.AsType[*gossh.ServerAuthError](err); refused {
+		s.Log.Printf("%s offered no key that is admitted", conn.RemoteAddr())
 	}
-	c := &connection{Conn: conn, handshake: time.AfterFunc(s.Timeouts.Handshake, func() { _ = conn.Close() })}
-	ctx.SetValue(connectionKey{}, c)
-	context.AfterFunc(ctx, func() {
-		c.handshake.Stop()
-		s.connections.Add(-1)
-	})
-	return throttledConn{conn, ctx, rate.NewLimiter(bytesPerSecond, byteBurst)}
 }
 
 func oneSession(server *ssh.Server, conn *gossh.ServerConn, channel gossh.NewChannel, ctx ssh.Context) {
@@ -138,13 +108,27 @@ func oneSession(server *ssh.Server, conn *gossh.ServerConn, channel gossh.NewCha
 	ssh.DefaultSessionHandler(server, conn, channel, ctx)
 }
 
-// noteTerminal reads the terminal request on the goroutine that goes on to change it.
-func noteTerminal(session ssh.Session, request string) bool {
-	if pty, windows, found := session.Pty(); found {
-		c := connectionOf(session.Context())
-		c.term, c.windows = pty.Term, windows
+// openTerminal takes every window size from the request on, as the library waits for ever to hand
+// one over, even after the connection has closed.
+func openTerminal(ctx ssh.Context, session ssh.Session, pty ssh.Pty) (release func() error, _ error) {
+	c := connectionOf(ctx)
+	c.term, c.windows = pty.Term, make(chan ssh.Window, 1)
+	_, windows, _ := session.Pty()
+	go func() {
+		for window := range windows {
+			replace(c.windows, window)
+		}
+	}()
+	return func() error { return nil }, nil
+}
+
+// replace puts a value in a channel of capacity 1 that has no other sender, dropping an older one.
+func replace[T any](slot chan T, value T) {
+	select {
+	case <-slot:
+	default:
 	}
-	return request != "subsystem"
+	slot <- value
 }
 
 // seatExplorer returns an explorer's configuration and seat, or a nil seat if the room is full.
@@ -154,12 +138,7 @@ func (s *Server) seatExplorer(presenter bool) (model.Config, *seat) {
 	if presenter {
 		fits = nil
 	}
-	config := model.Config{Engine: s.engine.Fork(fits), Sources: s.Sources, MaxRows: maxRows, Seat: seat}
-	config.Opening = model.DemoSpec(analysis.Source{Demo: analysis.FirstDemo(analysis.Curve)})
-	if len(s.Sources) > 0 {
-		config.Opening = analysis.NewSpec(analysis.NaturalKind(s.Sources[0].Table), s.Sources[0])
-	}
-	return config, seat
+	return model.Config{Engine: s.engine.Fork(fits), Opening: s.opening, Sources: s.Sources, MaxRows: maxRows, Seat: seat}, seat
 }
 
 // Present takes the presenter's seat for the server's own terminal, until leave is called.
