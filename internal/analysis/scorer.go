@@ -120,6 +120,9 @@ func (in Inputs) Complete(from, to int) (kept Inputs, complete []bool) {
 		}
 	}
 	keep := func(column []float64) (values []float64) {
+		if column != nil && !slices.Contains(complete, false) {
+			return column[from:to]
+		}
 		for i := 0; column != nil && i < len(complete); i++ {
 			if complete[i] {
 				values = append(values, column[from+i])

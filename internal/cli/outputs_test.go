@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/xml"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -170,6 +171,24 @@ func TestClosedPipeIsQuietAndFullDiskIsNot(t *testing.T) {
 			if got != status || strings.Count(said.String(), "\n") != status {
 				t.Errorf("%s, %v: status %d, saying %q", line, failure, got, said.String())
 			}
+		}
+	}
+}
+
+func TestRowsKeepTheirOrderAcrossChunks(t *testing.T) {
+	var input strings.Builder
+	input.WriteString("x,y\n")
+	for x := range 40_000 {
+		if x%1000 == 999 {
+			fmt.Fprintf(&input, "%d,NA\n", x)
+		} else {
+			fmt.Fprintf(&input, "%d,%d\n", x, 2*x+1)
+		}
+	}
+	rows := records(t, succeed(t, input.String(), "fit --out -").out)[1:]
+	for x, row := range rows {
+		if row[0] != strconv.Itoa(x) || row[2] != strings.Replace(row[1], "NA", "", 1) || len(rows) != 40_000 {
+			t.Fatalf("row %d of %d is %q", x, len(rows), row)
 		}
 	}
 }

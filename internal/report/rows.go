@@ -1,16 +1,14 @@
 package report
 
 import (
+	"bytes"
 	"context"
 	"encoding/csv"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
-	"unicode"
 
 	"github.com/likely/likely/em"
 	"github.com/likely/likely/internal/analysis"
@@ -19,20 +17,29 @@ import (
 	"github.com/likely/likely/internal/text"
 )
 
-// Rows are scored a window at a time, its chunks in parallel.
+// Rows are scored and formatted a window at a time, its chunks in parallel.
 const chunkRows, windowChunks = 1024, 16
 
 // RowWriter writes rows of input with their results added, for --out and apply alike.
 type RowWriter struct {
-	csv     *csv.Writer
-	model   analysis.Scorer
-	edits   analysis.Edits
-	added   []string // the headings
-	started bool
-	rows    int
+	out    io.Writer
+	model  analysis.Scorer
+	edits  analysis.Edits
+	added  []string // the headings
+	chunks [windowChunks]chunk
+	rows   int
 
 	Skipped      int
 	SkippedLines []int // the first few
+}
+
+// chunk is some rows on their way out.
+type chunk struct {
+	first    int      // row of the table
+	cells    []string // of every row, as read
+	text     bytes.Buffer
+	complete []bool // by row: whether it has every value
+	err      error
 }
 
 // NewRowWriter returns a writer that scores rows with a model.
@@ -45,7 +52,7 @@ func NewRowWriter(w io.Writer, model analysis.Scorer) *RowWriter {
 		}
 		added = append(added, "p_background", "score", "anomaly")
 	}
-	return &RowWriter{csv: csv.NewWriter(w), model: model, added: added}
+	return &RowWriter{out: w, model: model, added: added}
 }
 
 // WriteRows writes every row of a result's input. If rows were excluded or moved, a last column
@@ -56,48 +63,56 @@ func WriteRows(ctx context.Context, w io.Writer, r *analysis.Result) error {
 	return writer.Write(ctx, r.Data.Table)
 }
 
+func (w *RowWriter) marksEdits() bool { return len(w.edits.Excluded)+len(w.edits.Moved) > 0 }
+
 // Write takes the next rows of the input.
 func (w *RowWriter) Write(ctx context.Context, table *dataset.Table) error {
 	in, err := w.model.Inputs(table, w.rows)
 	if err != nil {
 		return err
 	}
-	w.rows += table.Rows()
-	marked := len(w.edits.Excluded)+len(w.edits.Moved) > 0
-	if !w.started {
+	if w.rows == 0 {
 		headings := slices.Concat(mapped(table.Columns, func(c *dataset.Column) string { return asText(c.Name) }), w.added)
-		if w.started = true; marked {
+		if w.marksEdits() {
 			headings = append(headings, "edit")
 		}
-		_ = w.csv.Write(headings)
+		if err := csv.NewWriter(w.out).WriteAll([][]string{headings}); err != nil {
+			return err
+		}
 	}
-	var (
-		window [windowChunks][]string
-		record []string
-	)
-	err = table.Records(ctx, func(row int, cells []string) error {
-		if row%(chunkRows*windowChunks) == 0 {
-			if err := w.score(ctx, in, row, window[:]); err != nil {
-				return err
-			}
+	w.rows += table.Rows()
+	return table.Records(ctx, func(row int, cells []string) error {
+		at := row / chunkRows % windowChunks
+		c := &w.chunks[at]
+		if row%chunkRows == 0 {
+			c.first, c.cells = row, c.cells[:0]
 		}
-		record = record[:0]
-		for _, cell := range cells {
-			record = append(record, asText(cell))
+		if c.cells = append(c.cells, cells...); (row+1)%(chunkRows*windowChunks) == 0 || row+1 == table.Rows() {
+			return w.flush(ctx, table, in, w.chunks[:at+1])
 		}
-		results := window[row/chunkRows%windowChunks][row%chunkRows*len(w.added):][:len(w.added)]
-		if record = append(record, results...); results[0] == "" {
-			w.skip(table.Line(row))
-		}
-		if marked {
-			record = append(record, w.edits.Mark(table.Line(row)))
-		}
-		return w.csv.Write(record)
+		return nil
 	})
-	if w.csv.Flush(); err != nil {
+}
+
+func (w *RowWriter) flush(ctx context.Context, table *dataset.Table, in analysis.Inputs, window []chunk) error {
+	if err := parallel.For(ctx, len(window), func(_, i int) { window[i].err = w.format(ctx, table, in, &window[i]) }); err != nil {
 		return err
 	}
-	return w.csv.Error()
+	for i := range window {
+		c := &window[i]
+		if c.err != nil {
+			return c.err
+		}
+		if _, err := c.text.WriteTo(w.out); err != nil {
+			return err
+		}
+		for row, complete := range c.complete {
+			if !complete {
+				w.skip(table.Line(c.first + row))
+			}
+		}
+	}
+	return nil
 }
 
 func (w *RowWriter) skip(line int) {
@@ -106,35 +121,39 @@ func (w *RowWriter) skip(line int) {
 	}
 }
 
-// score fills each chunk of the window with its rows' added cells.
-func (w *RowWriter) score(ctx context.Context, in analysis.Inputs, first int, window [][]string) error {
-	rows, failures := len(in.X[0]), make([]error, len(window))
-	chunks := min(len(window), (rows-first+chunkRows-1)/chunkRows)
-	err := parallel.For(ctx, chunks, func(_, chunk int) {
-		from := first + chunk*chunkRows
-		kept, complete := in.Complete(from, min(from+chunkRows, rows))
-		var add func(cells []byte, i int) []byte
-		if w.model.Curve != nil {
-			add = w.curveCells(kept)
-		} else if add, failures[chunk] = w.mixtureCells(ctx, kept); failures[chunk] != nil {
-			return
-		}
-		var cells []byte
-		for i, next := 0, 0; i < len(complete); i++ {
-			if complete[i] {
-				cells, next = add(cells, next), next+1
-			} else {
-				cells = append(cells, strings.Repeat(",", len(w.added))...)
-			}
-		}
-		window[chunk] = strings.Split(string(cells), ",")
-	})
-	for _, failure := range failures {
-		if failure != nil {
-			return failure
-		}
+// format scores a chunk's rows and writes them into its text.
+func (w *RowWriter) format(ctx context.Context, table *dataset.Table, in analysis.Inputs, c *chunk) (err error) {
+	columns := len(table.Columns)
+	in, c.complete = in.Complete(c.first, c.first+len(c.cells)/columns)
+	var add func(text []byte, i int) []byte
+	if w.model.Curve != nil {
+		add = w.curveCells(in)
+	} else if add, err = w.mixtureCells(ctx, in); err != nil {
+		return err
 	}
-	return err
+	// Only the input's cells can need quotes, so only they pass through the CSV writer.
+	quoting, scored := csv.NewWriter(&c.text), 0
+	for row, complete := range c.complete {
+		record := c.cells[row*columns:][:columns]
+		for i, cell := range record {
+			record[i] = asText(cell)
+		}
+		_ = quoting.Write(record)
+		quoting.Flush()
+		c.text.Truncate(c.text.Len() - len("\n"))
+		rest := append(c.text.AvailableBuffer(), ',')
+		if complete {
+			rest, scored = add(rest, scored), scored+1
+		} else {
+			rest = append(rest, strings.Repeat(",", len(w.added))...)
+		}
+		if w.marksEdits() {
+			rest = append(rest, w.edits.Mark(table.Line(c.first+row))+","...)
+		}
+		rest[len(rest)-1] = '\n'
+		c.text.Write(rest)
+	}
+	return nil
 }
 
 // appendCell ends each cell with a comma, and leaves it empty for an undefined number.
@@ -174,27 +193,4 @@ func (w *RowWriter) mixtureCells(ctx context.Context, in analysis.Inputs) (func(
 		cells = appendCell(appendCell(cells, scores.Background[i]), scores.Score[i])
 		return append(strconv.AppendBool(cells, scores.Anomaly[i]), ',')
 	}, err
-}
-
-// signedValue matches a number as people write it, with any currency or unit, or a lone dash.
-var signedValue = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(-|[-+][\pZ\p{Sc}]*[.,]?\d[\d.,'’\pZ]*([eE][-+]?\d+)?[\pZ\p{Sc}%a-zµμ]*)$`)
-})
-
-// asText keeps a cell from acting as a formula in a spreadsheet or as a command in a terminal.
-func asText(cell string) string {
-	cell = strings.Map(func(r rune) rune {
-		if (r < ' ' || r > '~') && text.Active(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, strings.ReplaceAll(cell, "\r\n", "\n"))
-	trimmed := strings.TrimSpace(cell)
-	if trimmed == "" || !strings.ContainsAny(trimmed[:1], "=+-@") {
-		return cell
-	}
-	if _, err := strconv.ParseFloat(trimmed, 64); err == nil || signedValue().MatchString(trimmed) {
-		return cell
-	}
-	return "'" + cell
 }
