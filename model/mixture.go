@@ -85,7 +85,7 @@ func (m *Model) openModelMenu() {
 	spec, shown := m.spec(), m.screen().result.Mixture
 	var choices []choice
 	offer := func(name, now, then string, edit func(*analysis.Spec)) {
-		choices = append(choices, choice{ui.Item{Text: name, Detail: now + "; Enter: " + then}, func(m *Model) {
+		choices = append(choices, choice{ui.Item{Text: name, Detail: "from " + now + " to " + then}, func(m *Model) {
 			spec := m.spec()
 			edit(&spec)
 			m.rerun(spec)
@@ -101,20 +101,21 @@ func (m *Model) openModelMenu() {
 	if logs := slices.Contains(shown.Log, true); spec.Kind == analysis.Mixture {
 		reverse("Scale", logs, [2]string{"linear", "log"}, func(s *analysis.Spec) { s.Log, s.Start = onIf(!logs), analysis.Start{} })
 	}
-	reverse("Background", shown.Background > 0, [2]string{"none", "flat, for outliers"}, func(s *analysis.Spec) { s.Background = onIf(shown.Background == 0) })
+	reverse("Background", shown.Background > 0, [2]string{"none", "flat"}, func(s *analysis.Spec) { s.Background = onIf(shown.Background == 0) })
 	if rounded := slices.Max(shown.Resolution) > 0; rounded || spec.Searches() {
-		reverse("Values", rounded, [2]string{"exact", "rounded, where they are"}, func(s *analysis.Spec) {
+		reverse("Values", rounded, [2]string{"exact", "rounded"}, func(s *analysis.Spec) {
 			if s.Resolution = analysis.Unset; rounded {
 				s.Resolution = 0
 			}
 		})
 	}
 	for covariance := em.Full; covariance <= em.Spherical; covariance++ {
-		if covariance != spec.Covariance {
+		// In one column, only sharing the variance makes a difference.
+		if matters := len(shown.Log) > 1 || covariance == em.Full || covariance == em.Tied; matters && covariance != spec.Covariance {
 			offer("Covariance", spec.Covariance.String(), covariance.String(), func(s *analysis.Spec) { s.Covariance = covariance })
 		}
 	}
-	m.menu("The model", choices)
+	m.menu("Change the model", choices)
 }
 
 func hasOneColumn(m *Model) string {

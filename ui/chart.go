@@ -25,7 +25,7 @@ func (f *Frame) chart(chart *figure.Chart, l *layout, area Area, title []span) c
 		c.xAxis(area == MainChart || area == StripChart)
 	}
 	if area == MainChart || yNote != "" {
-		label := span{" " + strings.TrimSpace(yNote+" "+chart.Y.Label) + " ", dim}
+		label := span{" " + strings.TrimSpace(yNote+" "+chart.Y.Name()) + " ", dim}
 		if width := f.terminal.width(label); titleEnd+width+3 < r.right() || yNote != "" {
 			f.writeRight(titleEnd+1, r.y, r.right()-1, span{" ↑", dim}, label)
 		}
@@ -162,10 +162,8 @@ func (c canvas) xAxis(named bool) {
 		}
 	}
 	name := note
-	if named && axis.Log {
-		name += " " + axis.Label + ", log"
-	} else if named {
-		name += " " + axis.Label
+	if named {
+		name += " " + axis.Name()
 	}
 	if name = strings.TrimSpace(name); name != "" {
 		c.writeRight(c.x+c.width/4, y, c.right(), span{" " + name, dim})

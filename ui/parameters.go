@@ -2,6 +2,7 @@ package ui
 
 import (
 	"math"
+	"slices"
 
 	"github.com/likely/likely/em"
 	"github.com/likely/likely/internal/analysis"
@@ -65,13 +66,14 @@ func (tb *table) curve(s *Scene, t Terminal, width int) {
 // mixtureRows builds the grid of a mixture, marking what the last step changed.
 type mixtureRows struct {
 	*analysis.Result
-	digits int
-	rows   []gridRow
+	digits  int
+	medians bool // every column is in logs; where only some are, their rows say so
+	rows    []gridRow
 }
 
 func (tb *table) mixture(s *Scene, t Terminal, width int) {
 	m := s.Result.Mixture
-	grid := mixtureRows{Result: s.Result, digits: digitsFor(width)}
+	grid := mixtureRows{Result: s.Result, digits: digitsFor(width), medians: !slices.Contains(m.Log, false)}
 	before := m.Components
 	if previous, stepped := m.Previous(); stepped && s.Phase != analysis.EStep {
 		before = previous.Components
@@ -84,6 +86,7 @@ func (tb *table) mixture(s *Scene, t Terminal, width int) {
 	}
 	tb.essential = 1 + len(grid.rows)
 	grid.truth()
+	tb.extra = 1 + len(grid.rows) - tb.essential
 	headings := []string{"weight π", "mean μ", "sd σ"}
 	if t.ASCII || width < 36 {
 		headings = []string{"weight", "mean", "sd"}
@@ -91,7 +94,7 @@ func (tb *table) mixture(s *Scene, t Terminal, width int) {
 	switch {
 	case s.Result.Spec.Kind == analysis.CurveMixture:
 		headings[1] = "w"
-	case m.OnLogScale(0):
+	case grid.medians:
 		headings[1], headings[2] = "median", "sd(ln)"
 	}
 	tb.addGrid(t, width+1, 3, s.Tuning, headings, grid.rows)
@@ -120,7 +123,7 @@ func (g *mixtureRows) component(k int, c, was em.Component) {
 		return g.entry(k, analysis.Width, now, analysis.Spread(was)[i], now)
 	}
 	mean := func(i int) entry {
-		if g.Mixture.OnLogScale(i) {
+		if g.medians {
 			return g.entry(k, analysis.Parameter(i), math.Exp(c.Mean[i]), math.Exp(was.Mean[i]), math.Exp(c.Mean[i]))
 		}
 		widest := 0.0
@@ -141,6 +144,9 @@ func (g *mixtureRows) component(k int, c, was em.Component) {
 	default:
 		g.rows = append(g.rows, gridRow{label: name, entries: []entry{weight}})
 		for i, v := range g.Data.Variables[:len(c.Mean)] {
+			if g.Mixture.OnLogScale(i) && !g.medians {
+				v.Name = "ln " + v.Name
+			}
 			g.rows = append(g.rows, gridRow{label: span{"  " + v.Name, dim}, long: true, entries: []entry{{}, mean(i), sd(i)}})
 		}
 	}

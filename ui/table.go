@@ -17,6 +17,7 @@ type table struct {
 	header    int // rows that stay at the top when the rest scrolls
 	footer    int // rows that stay at the bottom
 	essential int // rows without which the table is incomplete; the rest go first
+	extra     int // rows after those that show together or not at all
 }
 
 type tableRow struct {
@@ -147,6 +148,9 @@ func (tb *table) addLine(spans ...span) { tb.rows = append(tb.rows, tableRow{spa
 // visible is the rows that fit in that height, scrolled so that a knob being turned is in view.
 func (tb table) visible(tuning *Knob, height int) []tableRow {
 	if tb.essential <= height {
+		if height < tb.essential+tb.extra {
+			height = tb.essential
+		}
 		return tb.rows[:min(height, len(tb.rows))]
 	}
 	middle := tb.rows[tb.header : tb.essential-tb.footer]

@@ -16,7 +16,7 @@ func (b *notebook) onCurve(r *Result) {
 	switch {
 	case c.Interpolates && c.Degree > 0:
 		b.warn(NoteInterpolates, "Lower --degree.",
-			"The curve interpolates: it passes through all %d points, so nothing is left to measure the noise with.", c.N)
+			"The curve interpolates all %d points, so the noise cannot be measured.", c.N)
 	case c.Exact:
 		b.tell(NoteExact, "", "The points lie exactly on the curve, so there is no noise to measure.")
 	}

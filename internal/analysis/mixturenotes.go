@@ -82,7 +82,7 @@ func whyComponents(search *em.Result) string {
 func (b *notebook) onMixture(r *Result) {
 	m := r.Mixture
 	for _, fault := range m.Faults {
-		what := "has collapsed onto a point, where the likelihood has no limit. Its width is held at a floor"
+		what := "has collapsed onto a point; only a floor on its width keeps log L finite"
 		if fault.Kind == em.Emptied {
 			what = "has emptied: no point belongs to it, so EM cannot move it"
 		}

@@ -17,6 +17,14 @@ type Axis struct {
 	Variable   analysis.Variable
 }
 
+// Name is the label, and says if the axis is logarithmic.
+func (a Axis) Name() string {
+	if a.Log && a.Label != "" {
+		return a.Label + ", log"
+	}
+	return a.Label
+}
+
 // Tick is a labelled coordinate.
 type Tick struct {
 	At    float64

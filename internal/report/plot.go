@@ -113,10 +113,7 @@ func newPlot(chart *figure.Chart, yTicks int) *plot.Plot {
 func setAxis(target *plot.Axis, axis figure.Axis, most int) {
 	ticks, note := axis.Ticks(most, 10)
 	target.Min, target.Max, target.Padding = 0, 1, 0
-	target.Label.Text, target.Label.Padding = strings.TrimSpace(note+" "+axis.Label), 4
-	if axis.Log {
-		target.Label.Text += ", log scale"
-	}
+	target.Label.Text, target.Label.Padding = strings.TrimSpace(note+" "+axis.Name()), 4
 	target.Label.TextStyle.Font, target.Tick.Label.Font, target.Tick.Length = sans(10), sans(9), 4
 	target.Tick.Marker = plot.ConstantTicks(mapped(ticks, func(t figure.Tick) plot.Tick {
 		return plot.Tick{Value: math.Min(math.Max(axis.Share(t.At), 0), 1), Label: t.Label}
