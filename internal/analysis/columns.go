@@ -92,8 +92,13 @@ func (s Spec) Roles(table *dataset.Table) (x []*dataset.Column, y, extra *datase
 	return slices.DeleteFunc(columns, func(c *dataset.Column) bool { return c == nil }), y, extra
 }
 
-// CheckColumns fails if s names a column that does not exist, or its data has no numbers at all.
-func (e *Engine) CheckColumns(ctx context.Context, s Spec) error {
+// Check fails on what no key in the explorer could put right: a column or a line that does not
+// exist, a value or a start that does not suit the data, or data with no numbers at all.
+func (e *Engine) Check(ctx context.Context, s Spec) error {
+	if len(s.At)+len(s.Solve)+len(s.Nudges) > 0 || !s.Edits.None() || s.Start.Given() || s.Shift.By != 0 {
+		_, err := e.Run(ctx, s, Observer{})
+		return err
+	}
 	if s.Demo != nil && len(s.X) == 0 && s.Y+s.SD+s.Count == "" {
 		return nil
 	}

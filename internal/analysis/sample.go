@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sort"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/likely/likely/em"
 	"github.com/likely/likely/fit"
 	"github.com/likely/likely/internal/dataset"
@@ -22,11 +24,12 @@ type Sample struct {
 	Counts    []float64
 	Excluded  []Point
 
-	columns   []*dataset.Column
-	selection *dataset.Selection
-	values    [][]float64
-	edits     Edits
-	dropped   []int // indexes into the selection, ascending
+	columns      []*dataset.Column
+	selection    *dataset.Selection
+	values       [][]float64
+	edits        Edits
+	observations float64
+	dropped      []int // indexes into the selection, ascending
 
 	paths     memo[*fit.Path]
 	errors    memo[ErrorCurve]
@@ -72,10 +75,11 @@ func newSample(table *dataset.Table, s Spec) (*Sample, error) {
 		last, sample.X = sample.X[len(sample.X)-1], sample.X[:len(sample.X)-1]
 		return last
 	}
-	if s.SD != "" {
+	if sample.observations = float64(sample.Rows()); s.SD != "" {
 		sample.SD = takeLast()
 	} else if s.Count != "" {
 		sample.Counts = takeLast()
+		sample.observations = floats.Sum(sample.Counts)
 	}
 	if s.Kind != Mixture {
 		sample.Y = takeLast()
@@ -87,16 +91,7 @@ func newSample(table *dataset.Table, s Spec) (*Sample, error) {
 func (s *Sample) Rows() int { return len(s.values[0]) }
 
 // Observations is the number of rows, each as often as it was counted.
-func (s *Sample) Observations() float64 {
-	if s.Counts == nil {
-		return float64(s.Rows())
-	}
-	total := 0.0
-	for _, count := range s.Counts {
-		total += count
-	}
-	return total
-}
+func (s *Sample) Observations() float64 { return s.observations }
 
 // Skipped is the number of rows that lack a value.
 func (s *Sample) Skipped() int { return s.selection.Skipped }

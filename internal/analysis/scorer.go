@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -9,6 +10,7 @@ import (
 	"github.com/likely/likely/em"
 	"github.com/likely/likely/fit"
 	"github.com/likely/likely/internal/dataset"
+	"github.com/likely/likely/internal/text"
 )
 
 // Scorer is all of a result that is needed to score rows. It is stored whole in a saved result, so
@@ -87,6 +89,9 @@ func (s Scorer) Inputs(table *dataset.Table, firstRow int) (in Inputs, err error
 		in.X = append(in.X, read(&v, true))
 	}
 	in.Y, in.SD, in.Count = read(s.Y, s.Curve == nil), read(s.SD, false), read(s.Count, false)
+	if row := slices.IndexFunc(in.SD, func(sd float64) bool { return sd <= 0 }); row >= 0 && err == nil {
+		err = fmt.Errorf("%s, line %d: the sd is %g, but must be positive", table.Name, table.Line(row), in.SD[row])
+	}
 	return in, err
 }
 
@@ -102,11 +107,15 @@ func (v Variable) read(table *dataset.Table, column *dataset.Column) ([]float64,
 	if _, err := table.Select(column); err != nil {
 		return nil, err
 	}
-	if v.IsTime() != (column.Kind == dataset.Time) {
+	switch {
+	case !slices.ContainsFunc(column.Values, text.Finite):
+		// A stream's column has no kind before its first value.
+	case v.IsTime() != (column.Kind == dataset.Time):
 		return nil, fmt.Errorf("%s: column %q holds dates in only one of this file and the fitted one", table.Name, column.Name)
-	}
-	if column.Kind == dataset.Duration && v.Unit != "" {
+	case column.Kind == dataset.Duration && v.Unit != "":
 		return column.In(v.Unit)
+	case column.Kind == dataset.Duration || column.Unit != v.Unit && column.Unit != "" && v.Unit != "" && !v.IsTime():
+		return nil, fmt.Errorf("%s: column %q is in %s, but was fitted in %s", table.Name, column.Name, column.Unit, cmp.Or(v.Unit, "plain numbers"))
 	}
 	return v.convert(column.Values), nil
 }

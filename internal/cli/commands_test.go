@@ -156,6 +156,13 @@ func TestBadInputGetsOneLine(t *testing.T) {
 		{"", "em --demo signal --means 1,2 -k 3", 2, "-k"},
 		{"", "em --demo signal --steps 1 --iteration 1", 2, "--steps"},
 		{"", "--demo signal -k 2 --bayes", 2, "--bayes"},
+		{"", "--demo sine --at soon", 2, "soon"},
+		{"", "--demo sine --exclude 99", 1, "line 99"},
+		{"", "--demo sine -y z", 1, `"x", "y"`},
+		{"x\n5\n", "apply testdata/format1/curve.json", 1, `"conc"`},
+		{"conc,err\n5,1\n6,0\n", "apply testdata/format1/curve.json", 1, "line 3"},
+		{"conc\n5ms\n", "apply testdata/format1/curve.json", 1, "plain numbers"},
+		{"dur\n5 kg\n", "apply testdata/format1/log-mixture.json", 1, "fitted in ms"},
 		{"", "--lesson cooking", 2, "overfitting"},
 		{"", "sample faithful --n 5", 2, "generated"},
 	} {

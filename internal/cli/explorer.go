@@ -79,7 +79,7 @@ func (e *explorer) run(command *cobra.Command, given []string) error {
 	if e.spec.Kind != analysis.Curve && !e.spec.Searches() && e.spec.Steps == analysis.Unset {
 		e.spec.Steps = 0
 	}
-	if err := config.Engine.CheckColumns(command.Context(), e.spec); err != nil {
+	if err := config.Engine.Check(command.Context(), e.spec); err != nil {
 		return err
 	}
 	config.Opening = e.spec
