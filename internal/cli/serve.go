@@ -107,7 +107,7 @@ func (s *server) configure(ctx context.Context, paths []string) (config serve.Co
 		if source.Table, err = files.load(ctx, s.Console, path, source.Read); err != nil {
 			return config, err
 		}
-		if err = analysis.NewEngine().CheckColumns(ctx, analysis.NewSpec(analysis.Mixture, source)); err != nil {
+		if err = analysis.NewEngine().Check(ctx, analysis.NewSpec(analysis.Mixture, source)); err != nil {
 			return config, err
 		}
 		// Viewers learn the file's name, but not where it is kept.
