@@ -18,7 +18,7 @@ const usualBackground = 0.05
 // then imposed.
 //
 // The weights are normalised, and equal if all are zero. A background takes what they leave of 1,
-// if that is less than half, and otherwise 5%.
+// or 5% if they leave nothing.
 func (p *Problem) Start(components []Component) (Mixture, error) {
 	if err := p.checkK(len(components)); err != nil {
 		return Mixture{}, err
@@ -38,7 +38,7 @@ func (p *Problem) Start(components []Component) (Mixture, error) {
 		}
 	}
 	rest := 1 - sum(s.weights())
-	if p.box == nil || rest < leastWeight/2 || rest >= 0.5 {
+	if p.box == nil || rest < leastWeight/2 || rest >= 1 {
 		rest = p.startingBackground()
 	}
 	s = s.withBackground(rest)

@@ -67,6 +67,17 @@ func TestHalfStepsAndJumps(t *testing.T) {
 	d.keys("a").shows("components ‹2› auto", "BIC by components")
 }
 
+func TestTicksOfAnEarlierPlayAreDropped(t *testing.T) {
+	d := drive(t, demoSpec(t, "signal"))
+	d.playing, d.ticks = true, 2
+	if d.Update(playTick{generation: 1}); d.spec().Steps != 0 {
+		t.Error("a stale tick made a step")
+	}
+	if d.Update(playTick{generation: 2}); d.spec().Steps != 1 {
+		t.Error("the current tick made no step")
+	}
+}
+
 func TestFileOpensConvergedAndWalksBack(t *testing.T) {
 	d := drive(t, fileSpec(t, "cases/latency.log")).shows("[2 Mixture]", "components ‹3›", "converged", "dur (ms), log", "1 10 100 1000")
 	best := d.result().Mixture.LogLikelihood

@@ -64,6 +64,9 @@ func (f *Frame) at(x, y int) *cell {
 
 // put sets a glyph, keeping the colour behind it.
 func (f *Frame) put(x, y int, glyph rune, i ink) {
+	if glyph == ' ' {
+		i = plain // so that blanks which look alike are equal
+	}
 	c := f.at(x, y)
 	c.glyph, c.ink, c.loose = glyph, i, false
 }

@@ -26,7 +26,12 @@ func TestEnvironment(t *testing.T) {
 		"TERM=xterm-256color COLORFGBG=0;15":        {Colours: termenv.ANSI256, Light: true},
 		"TERM=xterm-256color LANG=C":                {Colours: termenv.ANSI256, ASCII: true},
 		"TERM=xterm-256color LANG=C LC_ALL=C.UTF-8": {Colours: termenv.ANSI256},
-		"TERM=linux": {Colours: termenv.ANSI, ASCII: true},
+		"TERM=screen":                               {Colours: termenv.ANSI256},
+		"TERM=foot":                                 {Colours: termenv.ANSI256},
+		"TERM=putty":                                {Colours: termenv.ANSI},
+		"TERM=xterm NO_COLOR=yes":                   {Colours: termenv.Ascii},
+		"TERM=vt100":                                {Colours: termenv.Ascii, ASCII: true},
+		"TERM=linux":                                {Colours: termenv.ANSI, ASCII: true},
 	} {
 		if got := Environment(strings.Fields(settings)).Terminal(); got != want {
 			t.Errorf("%s: got %+v, want %+v", settings, got, want)

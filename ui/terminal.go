@@ -2,11 +2,11 @@ package ui
 
 import (
 	"cmp"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/charmbracelet/colorprofile"
 	"github.com/muesli/termenv"
 )
 
@@ -20,9 +20,6 @@ type Terminal struct {
 // Environment is a list of NAME=value, as from os.Environ or an SSH client.
 type Environment []string
 
-// Environ returns the list.
-func (e Environment) Environ() []string { return e }
-
 // Getenv returns the last value given to a name.
 func (e Environment) Getenv(name string) string {
 	for _, entry := range slices.Backward(e) {
@@ -35,7 +32,14 @@ func (e Environment) Getenv(name string) string {
 
 // Terminal reads a terminal's abilities from its environment, without asking it anything.
 func (e Environment) Terminal() Terminal {
-	t := Terminal{Colours: termenv.NewOutput(io.Discard, termenv.WithEnvironment(e), termenv.WithTTY(true)).EnvColorProfile()}
+	t := Terminal{Colours: termenv.Ascii}
+	switch colours := colorprofile.Env(e); {
+	case e.Getenv("NO_COLOR") != "", strings.HasPrefix(e.Getenv("TERM"), "vt"):
+	case colours >= colorprofile.ANSI256:
+		t.Colours = termenv.ANSI256
+	case colours == colorprofile.ANSI:
+		t.Colours = termenv.ANSI
+	}
 	t.Light, _ = e.background()
 	// SSH clients often send no locale, and then their terminals nearly always speak UTF-8.
 	locale := strings.ToLower(cmp.Or(e.Getenv("LC_ALL"), e.Getenv("LC_CTYPE"), e.Getenv("LANG"), "utf-8"))

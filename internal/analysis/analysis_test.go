@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"errors"
+	"math"
 	"reflect"
 	"slices"
 	"strings"
@@ -73,6 +74,58 @@ func TestEditsEqualAnEditedFile(t *testing.T) {
 	}
 	if edited.Data.Table.Columns[1].Values[4] != 4 {
 		t.Error("the edit reached the table")
+	}
+}
+
+func TestLinesAfterARunOfExclusions(t *testing.T) {
+	data := fitted(t, Curve, "", "--demo sine --exclude 3,4,5,7").Data
+	for i, line := range []int{2, 6, 8, 9, 10, 11} {
+		if got := data.Point(i).Line; got != line {
+			t.Errorf("row %d is line %d, not %d", i, got, line)
+		}
+	}
+}
+
+func TestNudgeLeavesTheBackgroundItsWeight(t *testing.T) {
+	const flags = "--demo wild -y y --degree 3 -k 1 --background on --iteration 3"
+	before, after := fitted(t, CurveMixture, "", flags).Mixture, fitted(t, CurveMixture, "", flags+" --nudge 3:A:mean1=0.5").Mixture
+	if lift := after.Components[0].Curve.At(0.3) - before.Components[0].Curve.At(0.3); math.Abs(after.Background-before.Background) > 1e-12 || math.Abs(lift-0.5) > 1e-12 {
+		t.Errorf("the background went from %g to %g, and the curve rose by %g", before.Background, after.Background, lift)
+	}
+}
+
+func TestLeverageWeighsByTheErrorBars(t *testing.T) {
+	// For a constant, a row's leverage is its share of Σ 1/sd²: 4 / (4 + 1).
+	r := fitted(t, Curve, "x,y,s\n1,0,0.5\n2,5,1\n", "--degree 0 --sd s")
+	if got := r.Describe(r.Data.Point(0)); !strings.HasSuffix(got, "residual -1 · leverage 0.8") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestFormulasHoldTheStepsNumbers(t *testing.T) {
+	// At the start, N(5 | 5, 1) = 0.3989 and N(5 | −5, 5²) = 0.0108.
+	passages := fitted(t, Mixture, "", "--demo signal --steps 1").Formulas(WholeStep, Point{2, []float64{5}})
+	if got := []string{passages[0].Lines[1], passages[1].Lines[0]}; !slices.Equal(got, []string{"qA = 0.5 × 0.3989 / 0.2049 = 0.9736", "πA = NA / N = 440.9 / 1000 = 0.4409"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestRoundedValuesFillTheirIntervals(t *testing.T) {
+	tally, err := fitted(t, Mixture, "v\n1\n1\n1\n3\n", "-k 1").Data.Tally(t.Context(), Projection{Step: 1}, Span{0, 4})
+	if got := []float64{tally.Density(0, 0.5), tally.Density(0.5, 1), tally.Density(1, 1.5), tally.Density(2.5, 3)}; err != nil || !slices.Equal(got, []float64{0, 0.75, 0.75, 0.25}) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestQueueingForASlotHoldsUpNobody(t *testing.T) {
+	var m memo[int]
+	full := make(gate, 1)
+	full <- struct{}{}
+	go func() { _, _ = m.getSlowly(t.Context(), full, "k", func() (int, error) { return 1, nil }) }()
+	for _, slow := range []gate{nil, full} {
+		if v, err := m.getSlowly(t.Context(), slow, "k", func() (int, error) { return 2, nil }); v != 2 || err != nil {
+			t.Errorf("got %d, %v", v, err)
+		}
 	}
 }
 

@@ -78,11 +78,9 @@ func (r *run) path(ctx context.Context) (*fit.Path, error) {
 	if top == Unset || r.exploring() {
 		top = fit.MaxDegree
 	}
-	return r.data.paths.get(ctx, keyOf(top), func() (*fit.Path, error) {
-		r.progress("Fitting", 0)
-		return gated(ctx, r.passes(), func() (*fit.Path, error) {
-			return fit.NewPath(ctx, fit.Data{X: r.data.X[0], Y: r.data.Y, SD: r.data.SD}, top)
-		})
+	r.progress("Fitting", 0)
+	return r.data.paths.getSlowly(ctx, r.passes(), keyOf(top), func() (*fit.Path, error) {
+		return fit.NewPath(ctx, fit.Data{X: r.data.X[0], Y: r.data.Y, SD: r.data.SD}, top)
 	})
 }
 
@@ -100,16 +98,14 @@ func (r *run) curveKey(degree int) string { return keyOf(degree, r.spec.Ridge, r
 
 // check refines a fit and runs its diagnostics.
 func (r *run) check(ctx context.Context, path *fit.Path, p *fit.Polynomial) (*CurveFit, error) {
-	return r.data.curves.get(ctx, r.curveKey(p.Degree), func() (*CurveFit, error) {
-		r.progress("Checking the residuals", 0)
-		return gated(ctx, r.passes(), func() (*CurveFit, error) {
-			refined, err := path.Refine(ctx, p)
-			if err != nil {
-				return nil, err
-			}
-			diagnostics, err := path.Diagnose(ctx, refined)
-			return &CurveFit{Polynomial: refined, Diagnostics: diagnostics}, err
-		})
+	r.progress("Checking the residuals", 0)
+	return r.data.curves.getSlowly(ctx, r.passes(), r.curveKey(p.Degree), func() (*CurveFit, error) {
+		refined, err := path.Refine(ctx, p)
+		if err != nil {
+			return nil, err
+		}
+		diagnostics, err := path.Diagnose(ctx, refined)
+		return &CurveFit{Polynomial: refined, Diagnostics: diagnostics}, err
 	})
 }
 

@@ -52,7 +52,7 @@ func (r *run) errorByDegree(ctx context.Context, path *fit.Path) (ErrorCurve, er
 	if !r.exploring() {
 		return ErrorCurve{}, nil
 	}
-	return r.data.errors.get(ctx, byDegree, func() (curve ErrorCurve, err error) {
+	return r.data.errors.getSlowly(ctx, r.passes(), byDegree, func() (curve ErrorCurve, err error) {
 		r.progress("Scoring the degrees", 0)
 		fresh := r.freshError()
 		for _, score := range path.Scores() {
@@ -66,7 +66,7 @@ func (r *run) errorByDegree(ctx context.Context, path *fit.Path) (ErrorCurve, er
 			}
 		}
 		if fresh == nil {
-			curve.New, err = gated(ctx, r.passes(), func() ([]float64, error) { return path.LeaveOneOut(ctx) })
+			curve.New, err = path.LeaveOneOut(ctx)
 		}
 		return curve, err
 	})
@@ -110,7 +110,7 @@ func (r *run) coverage(ctx context.Context, degree int) (Coverage, error) {
 	if s.Resamples == 0 {
 		return Coverage{}, nil
 	}
-	return r.data.coverages.get(ctx, keyOf(degree, s.Resamples, s.Level, s.Ridge, s.Bayes), func() (Coverage, error) {
+	return r.data.coverages.getSlowly(ctx, r.slow, keyOf(degree, s.Resamples, s.Level, s.Ridge, s.Bayes), func() (Coverage, error) {
 		var plugin, prediction float64
 		inside := func(band fit.Interval, y float64) float64 {
 			if band[0] <= y && y <= band[1] {

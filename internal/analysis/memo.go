@@ -42,6 +42,15 @@ func (m *memo[V]) get(ctx context.Context, key string, compute func() (V, error)
 	return entry.value, entry.err
 }
 
+// getSlowly is get for work that must pass a gate. It queues there first, so that a caller who needs
+// no gate is not held up behind one who does.
+func (m *memo[V]) getSlowly(ctx context.Context, slow gate, key string, compute func() (V, error)) (V, error) {
+	if _, known := m.peek(key); known {
+		slow = nil
+	}
+	return gated(ctx, slow, func() (V, error) { return m.get(ctx, key, compute) })
+}
+
 // peek returns a value if it is already known.
 func (m *memo[V]) peek(key string) (value V, known bool) {
 	if entry := m.entry(key); entry.done.Load() {

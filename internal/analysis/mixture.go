@@ -114,11 +114,11 @@ func (r *run) walk(ctx context.Context) (w *walk, search *em.Result, err error) 
 	options := s.options()
 	var problem *em.Problem
 	if s.Searches() {
-		search, err = r.data.searches.get(ctx, keyOf(options), func() (*em.Result, error) {
-			r.progress("Searching", 0)
+		r.progress("Searching", 0)
+		search, err = r.data.searches.getSlowly(ctx, r.slow, keyOf(options), func() (*em.Result, error) {
 			reporting := options
 			reporting.Progress = func(done float64) { r.progress("Searching", done) }
-			return gated(ctx, r.slow, func() (*em.Result, error) { return em.Fit(ctx, data, reporting) })
+			return em.Fit(ctx, data, reporting)
 		})
 		if err == nil {
 			problem = search.Problem
@@ -158,22 +158,20 @@ func (r *run) walkWith(ctx context.Context, problem *em.Problem, search *em.Resu
 func (r *run) anomalies(ctx context.Context, m em.Mixture) (Anomalies, error) {
 	s := r.spec
 	key := keyOf(s.options(), s.Start, s.Restart, s.Nudges, s.Steps, s.Iteration)
-	return r.data.anomalies.get(ctx, key, func() (Anomalies, error) {
-		return gated(ctx, r.passes(), func() (Anomalies, error) {
-			count, rows, err := m.Anomalies(ctx, r.data.mixtureData(r.data.values), listedAnomalies)
-			if err != nil || len(rows) == 0 {
-				return Anomalies{}, err
-			}
-			points := make([]Point, len(rows))
-			for i, row := range rows {
-				points[i] = r.data.Point(row)
-			}
-			scores, err := m.Score(ctx, r.data.MixtureData(points...))
-			found := Anomalies{Count: count}
-			for i, score := range scores.Score {
-				found.Worst = append(found.Worst, Anomaly{points[i], score})
-			}
-			return found, err
-		})
+	return r.data.anomalies.getSlowly(ctx, r.passes(), key, func() (Anomalies, error) {
+		count, rows, err := m.Anomalies(ctx, r.data.mixtureData(r.data.values), listedAnomalies)
+		if err != nil || len(rows) == 0 {
+			return Anomalies{}, err
+		}
+		points := make([]Point, len(rows))
+		for i, row := range rows {
+			points[i] = r.data.Point(row)
+		}
+		scores, err := m.Score(ctx, r.data.MixtureData(points...))
+		found := Anomalies{Count: count}
+		for i, score := range scores.Score {
+			found.Worst = append(found.Worst, Anomaly{points[i], score})
+		}
+		return found, err
 	})
 }

@@ -13,13 +13,13 @@ import (
 	"github.com/likely/likely/internal/dataset/demo"
 )
 
-func board(t *testing.T, s analysis.Spec) *Board {
+func board(t *testing.T, s analysis.Spec, view View) *Board {
 	t.Helper()
 	r, err := analysis.NewEngine().Run(t.Context(), s, analysis.Observer{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	b, err := Draw(t.Context(), r, View{})
+	b, err := Draw(t.Context(), r, view)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,7 +33,7 @@ func TestLargeDataIsReducedAndKeepsItsOutliers(t *testing.T) {
 	for row, v := range odd {
 		y[row] = v
 	}
-	cloud := board(t, analysis.NewSpec(analysis.Curve, analysis.Source{Table: dataset.FromColumns("big", []string{"x", "y"}, [][]float64{x, y})})).Charts[Main].Cloud
+	cloud := board(t, analysis.NewSpec(analysis.Curve, analysis.Source{Table: dataset.FromColumns("big", []string{"x", "y"}, [][]float64{x, y})}), View{}).Charts[Main].Cloud
 	if len(cloud) > 4000 {
 		t.Errorf("%d points are drawn", len(cloud))
 	}
@@ -49,7 +49,7 @@ func TestHistogramAndDensityHaveUnitArea(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	chart := board(t, analysis.NewSpec(analysis.Mixture, analysis.Source{Table: table})).Charts[Main]
+	chart := board(t, analysis.NewSpec(analysis.Mixture, analysis.Source{Table: table}), View{}).Charts[Main]
 	var xs, ys []float64
 	for _, p := range chart.Lines[0].Points {
 		if !math.IsNaN(p.Y) {
@@ -63,6 +63,17 @@ func TestHistogramAndDensityHaveUnitArea(t *testing.T) {
 	// Whole milliseconds are spread over their intervals, so the first hump has no gaps.
 	if chart.Bars.Tally.Density(math.Log(2.3), math.Log(2.4)) < 0.1 {
 		t.Error("the histogram is a comb")
+	}
+}
+
+func TestQQPlotOfNormalQuantilesIsTheDiagonal(t *testing.T) {
+	y := []float64{0.3186393639643752, -1.1503493803760079, 1.1503493803760079, -0.3186393639643752} // Φ⁻¹ of 5/8, 1/8, 7/8, 3/8
+	s := analysis.NewSpec(analysis.Curve, analysis.Source{Table: dataset.FromColumns("q", []string{"x", "y", "sd"}, [][]float64{{1, 2, 3, 4}, y, {1, 1, 1, 1}})})
+	s.Degree, s.SD = 0, "sd"
+	for _, dot := range board(t, s, View{Second: true}).Charts[Strip].Cloud {
+		if math.Abs(dot.X-dot.Y) > 1e-9 {
+			t.Errorf("%v is off the diagonal", dot.XY)
+		}
 	}
 }
 
