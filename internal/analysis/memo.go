@@ -80,8 +80,8 @@ func (m *memo[V]) entry(key string) *memoEntry[V] {
 type gate chan struct{}
 
 func (g gate) enter(ctx context.Context) error {
-	if g == nil {
-		return nil
+	if g == nil || ctx.Err() != nil {
+		return ctx.Err()
 	}
 	select {
 	case g <- struct{}{}:

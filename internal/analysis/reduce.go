@@ -104,10 +104,11 @@ func (s *Sample) Sketch(ctx context.Context, x, y Projection, across, up Span) (
 			take(row)
 		}
 		// Striding by a large prime visits the rows in scattered blocks, so sorted data leaves no stripes.
-		const block, stride = 8, 1_000_003
+		const stride = 1_000_003
+		block := max(8, s.Rows()>>14)
 		blocks := (s.Rows() + block - 1) / block
 		for i := 0; i < blocks && sketch.Even < s.Rows(); i++ {
-			if i%cancelEvery == 0 && ctx.Err() != nil {
+			if ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
 			first := i * block

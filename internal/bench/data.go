@@ -77,9 +77,11 @@ func (t *track) raw(data [][]float64) []string {
 	}), fmt.Sprint(len(data))}
 }
 
+const csvName = "data.csv"
+
 // csv writes every digit.
 func (t *track) csv(data [][]float64) string {
-	return t.write("data.csv", func(w *bufio.Writer) {
+	return t.write(csvName, func(w *bufio.Writer) {
 		fmt.Fprintln(w, "x,y"[:2*len(data)-1])
 		for i := range data[0] {
 			fmt.Fprintln(w, text.List(data, ",", func(column []float64) string { return text.Exact(column[i]) }))

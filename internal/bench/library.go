@@ -21,6 +21,12 @@ const iterations = 6
 
 // work is the Go libraries as a contender: TASK FILE COLUMNS NUMBER.
 func work(arguments []string) {
+	// A child's peak memory starts at its parent's, so a fresh parent measures it: peak PROGRAM ….
+	if arguments[0] == "peak" {
+		l := launch(arguments[1:])
+		fmt.Println(l.seconds, l.peakBytes)
+		return
+	}
 	content := must(os.ReadFile(arguments[1]))
 	values := make([]float64, len(content)/8)
 	must(binary.Decode(content, binary.LittleEndian, values))

@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -88,7 +89,8 @@ func (t *track) wholeProcess(rows, degree int, script string) (ours, theirs lap,
 func (t *track) largeFile(name string) {
 	const rows = 1e7
 	ours, theirs, verdict := t.wholeProcess(rows, 9, "polars_fit.py")
-	t.print(name, ours, "polars and NumPy", theirs, 3, fmt.Sprintf("%s; peak memory %.2fx the columns", verdict, ours.peakBytes/(16*rows)))
+	peak := reported(t.library, "peak", t.likely[0], "fit", filepath.Join(t.folder, csvName), "--degree", "9")
+	t.print(name, ours, "polars and NumPy", theirs, 3, fmt.Sprintf("%s; peak memory %.2fx the columns", verdict, peak.answer/(16*rows)))
 }
 
 func (t *track) smallFile(name string) {

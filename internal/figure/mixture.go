@@ -65,15 +65,19 @@ func (d *drawing) componentLegend(chart *Chart) {
 
 // colour gives each drawn row to its owner, and marks the anomalies of a converged fit.
 func (d *drawing) colour(ctx context.Context, chart *Chart) (em.Scores, error) {
+	d.componentLegend(chart)
+	final := d.Mixture.Converged || d.Mixture.Optimum
+	if d.Up == nil && !final {
+		return em.Scores{}, nil
+	}
 	scores, err := d.owners().Score(ctx, d.Data.MixtureData(d.sketch.Points...))
 	if err != nil {
 		return scores, err
 	}
-	d.componentLegend(chart)
 	odd := false
 	for i, owner := range scores.Owner {
 		dot := Dot{XY: d.Handles[i].XY, Pen: Pen(owner), Rare: i >= d.sketch.Even}
-		if scores.Anomaly[i] && (d.Mixture.Converged || d.Mixture.Optimum) {
+		if scores.Anomaly[i] && final {
 			dot.Pen, odd = Alert, true
 			chart.Marks = append(chart.Marks, dot)
 		} else if d.Up != nil {
