@@ -2,6 +2,7 @@ package em
 
 import (
 	"context"
+	"math"
 	"slices"
 )
 
@@ -14,14 +15,14 @@ const (
 	keepPiles                  // they stay among the other rows
 )
 
-// setPilesAside keeps piles from steering the search. A pile outside of the populations either
-// stretches a component, or gives the background a weight that its flat density spreads over all
-// other rows, which narrows the components and calls for more.
+// setPilesAside keeps the piles of a single column from steering the search. A pile outside of the
+// populations either stretches a component, or gives the background a weight that its flat density
+// spreads over all other rows, which narrows the components and calls for more.
 func (f *fitting) setPilesAside(ctx context.Context, at stage) error {
 	const largeCount = 50
 	s := f.search
 	best := s.winner(anyLane)
-	if best.entry == nil || f.options.Background == Off || f.pileRule == keepPiles {
+	if best.entry == nil || !f.data.single() || f.options.Background == Off || f.pileRule == keepPiles {
 		return nil
 	}
 	piles, err := best.lane.problem.piles(ctx, best.end)
@@ -50,50 +51,87 @@ func (f *fitting) setPilesAside(ctx context.Context, at stage) error {
 	return nil
 }
 
-// searchAround searches the data without its piles. If any lies outside of that fit, or the first
-// search's background held a weight of them, the new scale and fits replace the first's, under a
-// background wide enough to hold the piles and stay thin.
+// searchAround searches a single column without its piles. If any lies outside of that fit, or the
+// first search's background held a weight of them, that fit replaces the first.
 func (f *fitting) searchAround(ctx context.Context, at stage, piles []Pile, held float64) error {
 	const outsideDistance = 3
-	isPile := func(v float64) bool {
-		return slices.ContainsFunc(piles, func(pile Pile) bool { return pile.Values[0] == v })
-	}
-	values := at.data.Columns[0]
-	rest := indices(len(values), func(i int) bool { return !isPile(values[i]) })
-	if len(rest) < 2*leastPile {
-		return nil
-	}
-	if len(f.scales) == 1 && f.options.Log == Auto && isPile(0) {
-		if logs, err := f.allLogs(true); err == nil {
-			f.scales = append(f.scales, logs)
+	aside := intruders{piles: piles}
+	if len(f.scales) == 1 && f.options.Log == Auto && aside.include(0, 0) {
+		if logs, err := f.allLogs(aside); err == nil {
+			logs.margin = logMargin
+			f.offerColumnLogs(logs)
 		}
+	}
+	around, err := f.searchWithout(ctx, at, aside)
+	if err != nil || around == nil {
+		return err
+	}
+	found := around.winner(anyLane)
+	without := found.lane.problem.export(found.end)
+	without.AnomalyDistance = outsideDistance
+	outside, _, err := without.Anomalies(ctx, f.watched.pick(aside.rows(f.watched.Data, true)), 0)
+	if held = max(held, float64(outside)/f.base.n); err != nil || held*f.base.n < leastPile-1 {
+		return err
+	}
+	if f.scales[found.lane.scale].steps[0] > 0 {
+		piles = nil // rounded values have a probability of their own, and need no spike
+	}
+	return f.readmit(ctx, at, around, piles, held)
+}
+
+// openAround searches the first stage around the intruders that the plan has found.
+func (f *fitting) openAround(ctx context.Context, at stage) error {
+	const mostWatched = 64
+	around, err := f.searchWithout(ctx, at, f.aside)
+	if err != nil {
+		return err
+	}
+	if around == nil {
+		return f.search.ladder(ctx)
+	}
+	// A few of the rows stand for all, to tell whether a fit leaves them to the background.
+	heaps := f.data.pick(f.aside.rows(f.data, true))
+	few := sampled(heaps, min(mostWatched, max(1, int(heaps.total())/leastPile)), f.search.random(f.search.lanes[0], 0, 0))
+	few.Counts = slices.Repeat([]float64{heaps.total() / float64(few.rows())}, few.rows())
+	f.watched = &suspects{Data: few}
+	return f.readmit(ctx, at, around, f.aside.piles, heaps.total()/f.base.n)
+}
+
+// searchWithout searches the rows that hold no intruder. It returns nil if they give no fit.
+func (f *fitting) searchWithout(ctx context.Context, at stage, aside intruders) (*search, error) {
+	rest := aside.rows(at.data, false)
+	if len(rest) < 2*leastPile {
+		return nil, nil
 	}
 	bare := *f.plan
 	bare.watched = nil
 	around := bare.newSearch(rungBudget)
-	bare.load(around, stage{data: at.data.pick(rest), widths: pick(at.widths, rest)})
+	around.report = f.search.report
+	bare.load(around, stage{data: at.data.pick(rest), widths: pick(at.widths, rest), dithered: at.dithered})
 	err := around.ladder(ctx)
 	if err == nil {
 		err = around.rebalance(ctx)
 	}
-	found := around.winner(anyLane)
-	if err != nil || found.entry == nil {
-		return err
+	if err != nil || around.winner(anyLane).entry == nil {
+		return nil, err
 	}
-	heaps := f.watched.pick(indices(f.watched.rows(), func(i int) bool { return isPile(f.watched.Columns[0][i]) }))
-	without := found.lane.problem.export(found.end)
-	without.AnomalyDistance = outsideDistance
-	outside, _, err := without.Anomalies(ctx, heaps, 0)
-	if held = max(held, float64(outside)/f.base.n); err != nil || held*f.base.n < leastPile-1 {
-		return err
-	}
-	s, l := f.search, &lane{scale: found.lane.scale, reach: wideBackground, standard: found.lane.standard}
-	s.lanes, s.piled, f.setAside = []*lane{l}, held, held
-	f.stretch, f.logGain = background(max(20, 500*s.piled)), around.logGain()
-	if f.pileRule == spikePiles && f.scales[l.scale].steps[0] == 0 {
+	return around, nil
+}
+
+// readmit carries on from a search without the piles: on its scale, and under a background wide
+// enough to hold their weight and stay thin.
+func (f *fitting) readmit(ctx context.Context, at stage, around *search, spikes []Pile, weight float64) error {
+	found := around.winner(anyLane).lane
+	s, l := f.search, &lane{scale: found.scale, margin: found.margin, reach: wideBackground, standard: found.standard}
+	s.lanes, s.piled, f.setAside, f.logGain = []*lane{l}, weight, weight, around.logGain()
+	f.stretch = background(math.Pow(max(20, 500*weight), 1/float64(len(f.base.kept))))
+	if f.pileRule == spikePiles && spikes != nil {
 		spiked := *f.base
-		spiked.spikes = heaps.Columns[0]
-		f.base = spiked.on(f.data, spiked.log, spiked.resolution)
+		spiked.spikes = make([][]float64, len(f.steps))
+		for _, pile := range spikes {
+			spiked.spikes[pile.Column] = append(spiked.spikes[pile.Column], pile.Value)
+		}
+		f.base = spiked.on(f.data, spiked.scale())
 	}
 	f.load(s, at)
 	for k := range l.fits {

@@ -187,7 +187,7 @@ func wantLatencies(t *testing.T, values []float64, medians ...float64) *em.Resul
 
 func TestRealLog(t *testing.T) {
 	r := wantLatencies(t, readLatencies(), 3, 40, 250)
-	if want := []em.Pile{{Values: []float64{30000}, Count: 15}}; !reflect.DeepEqual(r.Piles, want) {
+	if want := []em.Pile{{Value: 30000, Count: 15}}; !reflect.DeepEqual(r.Piles, want) {
 		t.Errorf("the piles are %v, want %v", r.Piles, want)
 	}
 	wantArrival(t, r)

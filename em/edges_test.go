@@ -131,8 +131,8 @@ func TestNoiselessLines(t *testing.T) {
 }
 
 func TestPilesDoNotBendThePopulations(t *testing.T) {
-	for _, pile := range []em.Pile{{Values: []float64{0}, Count: 100}, {Values: []float64{0}, Count: 1500}, {Values: []float64{-999}, Count: 8}} {
-		data := column(repeated(pile.Values[0], int(pile.Count)), quantiles(450, 50, 5), quantiles(450, 80, 5))
+	for _, pile := range []em.Pile{{Value: 0, Count: 100}, {Value: 0, Count: 1500}, {Value: -999, Count: 8}} {
+		data := column(repeated(pile.Value, int(pile.Count)), quantiles(450, 50, 5), quantiles(450, 80, 5))
 		r := fittedK(t, data, 2)
 		near(t, "the first sd", r.Components[0].SD[0], 5, 0.1)
 		if !reflect.DeepEqual(r.Piles, []em.Pile{pile}) || len(anomalies(t, r.Mixture, data)) != int(pile.Count) {
@@ -143,7 +143,7 @@ func TestPilesDoNotBendThePopulations(t *testing.T) {
 
 	s := seeded(0)
 	r := fittedK(t, columns(append(s.normal(3000, 0, 1), repeated(99, 20)...), append(s.normal(3000, 0, 1), repeated(7, 20)...)), 1)
-	if want := []em.Pile{{Values: []float64{99, 7}, Count: 20}}; !reflect.DeepEqual(r.Piles, want) {
+	if want := []em.Pile{{Column: 0, Value: 99, Count: 20}, {Column: 1, Value: 7, Count: 20}}; !reflect.DeepEqual(r.Piles, want) {
 		t.Errorf("the piles are %v, want %v", r.Piles, want)
 	}
 }
@@ -160,7 +160,7 @@ func TestManyZerosLeaveTheLogScaleOpen(t *testing.T) {
 func TestClippedValuesStillGetAFit(t *testing.T) {
 	for _, limit := range []float64{55, 60, 65, 70} {
 		r := fitted(t, column(mapped(seeded(0).normal(1000, 50, 10), func(v float64) float64 { return min(v, limit) })), em.Options{})
-		if len(r.Piles) != 1 || r.Piles[0].Values[0] != limit {
+		if len(r.Piles) != 1 || r.Piles[0].Value != limit {
 			t.Errorf("clipped at %g, the piles are %v", limit, r.Piles)
 		}
 	}

@@ -28,8 +28,9 @@ type Result struct {
 	// negative lost. They are NaN where there was no contest, as when large piles need the
 	// background. For large data in several columns, LogGain is that of a sample.
 	LogGain, BackgroundGain float64
-	Piles                   []Pile
-	Dropped                 []Dropped
+	// Piles of several columns, or of curves, are listed only if they lie outside of the populations.
+	Piles   []Pile
+	Dropped []Dropped
 }
 
 // Candidate is the best fit found with K components.
@@ -72,7 +73,7 @@ func Fit(ctx context.Context, data Data, options Options) (*Result, error) {
 }
 
 func (f *fitting) run(ctx context.Context, data Data, options Options) (_ *Result, err error) {
-	if f.plan, err = newPlan(ctx, data, options); err != nil {
+	if f.plan, err = newPlan(ctx, data, options, f.pileRule); err != nil {
 		return nil, err
 	}
 	if err := f.checkSize(); err != nil {
@@ -151,10 +152,13 @@ func (f *fitting) searchStages(ctx context.Context) error {
 // open searches the first stage.
 func (f *fitting) open(ctx context.Context, at stage) error {
 	f.load(f.search, at)
-	if err := f.search.ladder(ctx); err != nil {
-		return err
+	var err error
+	if !f.aside.none() {
+		err = f.openAround(ctx, at)
+	} else if err = f.search.ladder(ctx); err == nil {
+		err = f.setPilesAside(ctx, at)
 	}
-	if err := f.setPilesAside(ctx, at); err != nil {
+	if err != nil {
 		return err
 	}
 	return f.deepenWinner(ctx)
@@ -191,7 +195,11 @@ func (s *search) gain(with, without func(*lane) bool, margin float64) float64 {
 }
 
 func (s *search) logGain() float64 {
-	return s.gain(func(l *lane) bool { return l.scale > 0 }, onScale(0), logMargin)
+	best := s.winner(func(l *lane) bool { return l.scale > 0 })
+	if best.entry == nil || s.options.Log != Auto {
+		return math.NaN()
+	}
+	return s.gain(onScale(best.lane.scale), onScale(0), best.lane.margin)
 }
 
 func (s *search) backgroundGain(scale int) float64 {
@@ -230,7 +238,10 @@ func (f *fitting) finish(ctx context.Context) (*Result, error) {
 	}
 	p.constrain(start)
 	r.Start, r.Iterations = p.export(start), iterations
-	r.Piles, err = f.piles(ctx, p, r.Mixture)
+	if r.Piles = f.found.piles; f.data.single() && f.aside.none() {
+		r.Piles, err = p.piles(ctx, optimum)
+		r.Piles = noteworthy(ctx, r.Piles, f.data, r.Mixture)
+	}
 	return r, err
 }
 
@@ -246,21 +257,4 @@ func (p *Problem) order(s state) []int {
 	order := indices(s.k, every)
 	slices.SortStableFunc(order, func(a, b int) int { return slices.CompareFunc(keys[a], keys[b], cmp.Compare) })
 	return order
-}
-
-// piles of several columns are looked for in a sample and among the anomalies.
-func (f *fitting) piles(ctx context.Context, p *Problem, m Mixture) ([]Pile, error) {
-	const looked = 2048
-	if !f.data.single() {
-		rows := spacedRows(f.data.rows(), looked, f.search.random(f.search.lanes[0], 0, 0))
-		if f.data.rows() > looked && m.Background > 0 {
-			_, odd, err := m.Anomalies(ctx, f.data, looked)
-			if err != nil {
-				return nil, err
-			}
-			rows = slices.Compact(slices.Sorted(slices.Values(append(rows, odd...))))
-		}
-		p = p.withSuspects(repeated(f.data, rows, pick(f.steps, p.kept)))
-	}
-	return p.piles(ctx, p.load(m))
 }

@@ -11,7 +11,8 @@ import (
 
 // A lane is the search for one scale and one kind of background.
 type lane struct {
-	scale    int // an index into the search's scales
+	scale    int     // an index into the search's scales
+	margin   float64 // that scale's
 	reach    background
 	standard standard
 	problem  *Problem                   // of the current stage

@@ -55,13 +55,17 @@ type Mixture struct {
 	// Box is the background's extent in each column, on the fitted scale, or nil without one.
 	// A row outside of it is scored as if the background went on.
 	Box []Range `json:"box,omitempty"`
-	// Spikes are values of a single column at which the background is a million times as dense, so
-	// that it owns a pile of equal rows in the tail of a component.
-	Spikes []float64 `json:"spikes,omitempty"`
+	// Spikes, if any, lists for each of the d columns the values at which the background is 10^(5+d)
+	// times as dense, so that it owns a pile in the tail of a component.
+	Spikes [][]float64 `json:"spikes,omitempty"`
+
 	// Log tells which columns are fitted on the log scale.
 	Log []bool `json:"log"`
 	// Resolution is each column's rounding step, or 0 where values are exact.
 	Resolution []float64 `json:"resolution"`
+	// Shift, if not nil, is added to each column before its logarithm is taken. It is half a step
+	// where the values were rounded down rather than to the nearest step.
+	Shift []float64 `json:"shift,omitempty"`
 	// Ignored lists the constant and collinear columns, in order. They take no part in the density.
 	Ignored []int `json:"ignored,omitempty"`
 	// AnomalyDistance is the Mahalanobis distance from every component that makes a row an anomaly.
@@ -113,7 +117,7 @@ func (m Mixture) damage() string {
 
 func (m Mixture) columnDamage() string {
 	d := len(m.Log)
-	if d == 0 || d > MaxColumns || len(m.Resolution) != d || (len(m.Box) > 0 && len(m.Box) != d) ||
+	if d == 0 || d > MaxColumns || len(m.Resolution) != d || !noneOr(m.Box, d) || !noneOr(m.Shift, d) || !noneOr(m.Spikes, d) ||
 		(m.Curves() && (d != 1 || m.Log[0])) {
 		return "its parts disagree on the columns"
 	}
@@ -121,7 +125,7 @@ func (m Mixture) columnDamage() string {
 	if len(kept) == 0 || len(kept)+len(m.Ignored) != d {
 		return "the ignored columns are not among its columns"
 	}
-	if !allInRange(m.Resolution) || slices.Min(m.Resolution) < 0 {
+	if !allInRange(m.Resolution) || !allInRange(m.Shift) || slices.Min(m.Resolution) < 0 {
 		return "a resolution is negative or too large"
 	}
 	for _, j := range kept {
@@ -131,6 +135,8 @@ func (m Mixture) columnDamage() string {
 	}
 	return ""
 }
+
+func noneOr[T any](items []T, count int) bool { return len(items) == 0 || len(items) == count }
 
 // validSpread reports whether v and its inverse are positive and finite.
 func validSpread(v float64) bool { return v >= smallestSpread && v <= 16*MaxMagnitude }

@@ -65,7 +65,8 @@ type Options struct {
 	// Degree is the degree of the polynomials in a mixture of curves.
 	Degree int
 	// Log fits the logarithms of the values: with On, in every column that allows it; with Auto, in
-	// the columns where that clearly fits better. Curves are always fitted on the linear scale.
+	// the columns where that clearly fits better. Negative values bar it, unless Auto finds them to be
+	// strays or the background is On too. Curves are always fitted on the linear scale.
 	Log Choice
 	// Background adds a flat density, which takes the outliers.
 	Background Choice
@@ -119,6 +120,16 @@ func (d Data) count(row int) float64 {
 		return 1
 	}
 	return d.Counts[row]
+}
+
+// countWhere is how often the rows occur whose value in a modelled column passes a test.
+func (d Data) countWhere(column int, passes func(float64) bool) (count float64) {
+	for i, v := range d.modelled()[column] {
+		if passes(v) {
+			count += d.count(i)
+		}
+	}
+	return count
 }
 
 // row returns the values of a row, Y last, in the memory of buffer.

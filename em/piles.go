@@ -9,10 +9,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// Pile is one row that occurs far more often than the components predict, such as a timeout.
+// Pile is one value that occurs far more often than the components predict, such as a timeout.
 type Pile struct {
-	Values []float64 // by column; for curves, x and y
-	Count  float64
+	Column       int // 0 for curves, whose piles are of Y
+	Value, Count float64
 }
 
 const leastPile, mostPiles = 5, 8
@@ -20,17 +20,30 @@ const leastPile, mostPiles = 5, 8
 // suspects are rows that may be piles. Whether they are depends on the mixture.
 type suspects struct {
 	Data
-	cells []float64 // the log of the volume that each row stands for; −Inf for an exact value
+	// cells is the log of the width that each row stands for: −Inf for an exact value. It is nil if
+	// the rows are known to be intruders.
+	cells []float64
 	table *table
 }
 
-// standouts returns the rows of a tally that are far more frequent than those around them. In one
-// column, a value stands for the least gap between its neighbours, if that is more than the step.
-func standouts(tally Data, steps []float64) *suspects {
+// standouts returns the values of a column's tally that are far more frequent than those around
+// them. A value stands for the least gap between its neighbours, if that is more than the step.
+func standouts(tally Data, step float64) *suspects {
 	const reach, ratio = 4, 3
-	counts := tally.Counts
+	values, counts := tally.Columns[0], tally.Counts
 	around := func(i int) (from, to int) { return max(i-reach, 0), min(i+reach+1, len(counts)) }
+	// beside is the count of the next value on one side, or 0 if many steps lie between.
+	beside := func(i, side int) float64 {
+		if next := i + side; next >= 0 && next < len(counts) && (step == 0 || math.Abs(values[next]-values[i]) <= reach*step) {
+			return counts[next]
+		}
+		return 0
+	}
 	rows := indices(len(counts), func(i int) bool {
+		low, high := min(beside(i, -1), beside(i, 1)), max(beside(i, -1), beside(i, 1))
+		if onHump, onSlope := ratio*low > counts[i], high > ratio*counts[i]; counts[i] < leastPile || onHump || onSlope {
+			return false
+		}
 		from, to := around(i)
 		lower := 0
 		for _, other := range counts[from:to] {
@@ -38,8 +51,7 @@ func standouts(tally Data, steps []float64) *suspects {
 				lower++
 			}
 		}
-		onSlope := tally.single() && max(counts[max(i-1, 0)], counts[min(i+1, len(counts)-1)]) > ratio*counts[i]
-		return counts[i] >= leastPile && 2*lower >= to-from-1 && !onSlope
+		return high == 0 || 2*lower >= to-from-1
 	})
 	if len(rows) == 0 {
 		return nil
@@ -48,11 +60,9 @@ func standouts(tally Data, steps []float64) *suspects {
 	rows = rows[:min(len(rows), mostPiles)]
 	found := &suspects{Data: tally.pick(rows), cells: make([]float64, len(rows))}
 	for i, row := range rows {
-		for _, step := range steps {
-			found.cells[i] += math.Log(step)
-		}
-		if from, to := around(row); tally.single() && to-from > reach {
-			values, gaps := tally.Columns[0], make([]float64, to-from-1)
+		found.cells[i] = math.Log(step)
+		if from, to := around(row); to-from > reach {
+			gaps := make([]float64, to-from-1)
 			floats.SubTo(gaps, values[from+1:to], values[from:to-1])
 			found.cells[i] = max(found.cells[i], math.Log(floats.Min(gaps)))
 		}
@@ -77,9 +87,11 @@ func (p *Problem) examine(ctx context.Context, s state) (scores Scores, unexplai
 	if scores, err = p.scores(ctx, p.suspects.table, s, 1); err != nil {
 		return scores, nil, err
 	}
+	expected := func(i int) float64 {
+		return p.n * (1 - scores.Background[i]) * math.Exp(p.suspects.cells[i]-scores.Score[i])
+	}
 	for i, count := range p.suspects.Counts {
-		expected := p.n * (1 - scores.Background[i]) * math.Exp(p.suspects.cells[i]-scores.Score[i])
-		unexplained = append(unexplained, count >= 3*expected+leastPile-1)
+		unexplained = append(unexplained, p.suspects.cells == nil || count >= 3*expected(i)+leastPile-1)
 	}
 	return scores, unexplained, nil
 }
@@ -110,33 +122,29 @@ func (p *Problem) holdings(ctx context.Context, s state) (piled, stray float64, 
 	return piled, s.weights()[s.k] - piled, err
 }
 
+// piles returns those of a single column.
 func (p *Problem) piles(ctx context.Context, s state) ([]Pile, error) {
 	_, unexplained, err := p.examine(ctx, s)
 	var piles []Pile
 	for _, i := range indices(len(unexplained), func(i int) bool { return unexplained[i] }) {
-		piles = append(piles, Pile{Values: p.suspects.row(i, nil), Count: p.suspects.Counts[i]})
+		piles = append(piles, Pile{Value: p.suspects.Columns[0][i], Count: p.suspects.Counts[i]})
 	}
 	return piles, err
 }
 
-// repeated returns those of the given rows that recur among them, with their counts in all the data.
-func repeated(data Data, rows []int, steps []float64) *suspects {
-	some := tallyRows(data.pick(rows), len(rows))
-	found := standouts(some, steps)
-	if found == nil {
-		return nil
-	}
-	var want, have []float64
-	for i := range found.Counts {
-		want, found.Counts[i] = found.row(i, want), 0
-		for row, v := range data.Columns[0] {
-			if v != want[0] {
-				continue
-			}
-			if have = data.row(row, have); slices.Equal(have, want) {
-				found.Counts[i] += data.count(row)
-			}
-		}
-	}
-	return found
+// noteworthy leaves out the piles that only show a change in the rounding, as from 0.999 to 1.0 and
+// 1.1: those inside the populations, with a value nearby that is about as frequent.
+func noteworthy(ctx context.Context, piles []Pile, tally Data, m Mixture) []Pile {
+	const reach = 5
+	return slices.DeleteFunc(piles, func(pile Pile) bool {
+		at, _ := slices.BinarySearch(tally.Columns[0], pile.Value)
+		nearby := tally.Counts[max(at-reach, 0):min(at+reach+1, tally.rows())]
+		return len(indices(len(nearby), func(i int) bool { return nearby[i] >= pile.Count/2 })) > 1 && !m.flags(ctx, pile.Value)
+	})
+}
+
+// flags reports whether a mixture of one column finds a value an anomaly.
+func (m Mixture) flags(ctx context.Context, v float64) bool {
+	count, _, _ := m.Anomalies(ctx, Data{Columns: [][]float64{{v}}}, 0)
+	return count > 0
 }

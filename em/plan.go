@@ -17,8 +17,10 @@ type plan struct {
 	discrete []bool     // see Problem
 	scales   []scale    // the first is the one that the others must beat
 	stretch  background // of the wide background's reach
-	watched  *suspects  // of a single column
-	stages   []stage    // ever larger; the last is all the data
+	watched  *suspects
+	found    intruders
+	aside    intruders // those found, if the search leaves them out
+	stages   []stage   // ever larger; the last is all the data
 }
 
 // A stage is the data or a summary of it.
@@ -32,7 +34,7 @@ type stage struct {
 // single reports whether the data is one column, which is summarised by bins instead of a sample.
 func (d Data) single() bool { return d.Y == nil && len(d.Columns) == 1 }
 
-func newPlan(ctx context.Context, data Data, options Options) (*plan, error) {
+func newPlan(ctx context.Context, data Data, options Options, piles pileRule) (*plan, error) {
 	const mostDistinct = 1 << 16
 	p := &plan{options: options, data: data, stretch: 1}
 	random := rand.New(rand.NewPCG(options.Seed, 0))
@@ -41,14 +43,14 @@ func newPlan(ctx context.Context, data Data, options Options) (*plan, error) {
 	}
 	c := givenColumns(data, options)
 	p.steps = c.resolution
-	p.inspectColumns(random)
-	if data.single() {
-		p.watched = standouts(p.data, p.steps)
-	} else if floats.Min(p.steps) > 0 {
+	if err := p.inspect(ctx, piles, random); err != nil {
+		return nil, err
+	}
+	if !data.single() && floats.Min(p.steps) > 0 {
 		p.data = tallyRows(data, mostDistinct)
 	}
-	first := scale{log: c.log, steps: p.steps}
-	logs, logErr := p.allLogs(false)
+	first := c.scale()
+	logs, logErr := p.allLogs(p.aside)
 	if options.Log == On {
 		if logErr != nil {
 			return nil, logErr
@@ -61,11 +63,37 @@ func newPlan(ctx context.Context, data Data, options Options) (*plan, error) {
 		return nil, err
 	}
 	p.base.discrete, p.scales = p.discrete, []scale{first}
-	p.planStages(random)
-	if options.Log == Auto && data.Y == nil && logErr == nil && p.data.rows() > 3 {
+	p.planStages(logs.log, random)
+	if options.Log != Off && data.Y == nil && logErr == nil && p.data.rows() > 3 {
 		err = p.offerLogs(ctx, logs, random)
 	}
 	return p, err
+}
+
+// mostAside is the largest share of the rows that may be set aside before the search.
+const mostAside = 0.3
+
+// inspect looks for rounding and for intruders.
+func (p *plan) inspect(ctx context.Context, piles pileRule, random *rand.Rand) (err error) {
+	if p.options.Exact && p.options.Background == Off && !p.data.single() {
+		return nil
+	}
+	tallies := p.tallies(random)
+	if !p.options.Exact {
+		p.detectSteps(tallies)
+	}
+	if p.data.single() {
+		p.watched = standouts(p.data, p.steps[0])
+	}
+	if p.options.Background == Off {
+		return nil
+	}
+	// A curve cannot stretch to a pile as a component can, and may rightly be level.
+	if p.found, err = p.findIntruders(ctx, tallies); !p.found.none() && p.data.Y == nil && piles != keepPiles &&
+		p.data.pick(p.found.rows(p.data, true)).total() <= mostAside*p.data.total() {
+		p.aside = p.found
+	}
+	return err
 }
 
 func (p *plan) detecting() bool { return !p.options.Exact && p.options.Resolution == 0 }
@@ -89,14 +117,11 @@ func (p *plan) tallies(random *rand.Rand) []Data {
 	return tallies
 }
 
-// inspectColumns detects the rounding. Two values alone cannot tell a width from a step, but beside
-// other columns they mark groups.
-func (p *plan) inspectColumns(random *rand.Rand) {
-	if p.options.Exact {
-		return
-	}
+// detectSteps finds the rounding. Two values alone cannot tell a width from a step, but beside other
+// columns they mark groups.
+func (p *plan) detectSteps(tallies []Data) {
 	several := len(p.steps) > 1
-	for j, tally := range p.tallies(random) {
+	for j, tally := range tallies {
 		if p.detecting() && (tally.rows() > 2 || several) {
 			p.steps[j] = detectStep(tally)
 			// A sample may miss a rare second value.
@@ -109,7 +134,8 @@ func (p *plan) inspectColumns(random *rand.Rand) {
 	}
 }
 
-func (p *plan) planStages(random *rand.Rand) {
+// planStages is told which columns may come to be in logs.
+func (p *plan) planStages(logs []bool, random *rand.Rand) {
 	rows := p.data.rows()
 	if p.data.single() {
 		for _, bins := range []int{64, 1024} {
@@ -125,8 +151,10 @@ func (p *plan) planStages(random *rand.Rand) {
 				if float64(2*size) >= n {
 					size *= 2
 				}
-				s := stage{data: sampled(p.data, size, random), dithered: rounded, sample: float64(size) < n}
-				dither(s.data, p.steps, random)
+				s := stage{data: sampled(p.data, size, random), dithered: rounded && i == 0, sample: float64(size) < n}
+				if s.dithered {
+					p.dither(s.data, logs, random)
+				}
 				p.stages = append(p.stages, s)
 			}
 		}
@@ -144,7 +172,7 @@ func (p *plan) newSearch(budget float64) *search {
 	s := &search{options: p.options, budget: budget, report: func(int) {}}
 	for scale := range p.scales {
 		for _, reach := range reaches {
-			s.lanes = append(s.lanes, &lane{scale: scale, reach: reach, standard: by})
+			s.lanes = append(s.lanes, &lane{scale: scale, margin: p.scales[scale].margin, reach: reach, standard: by})
 		}
 	}
 	return s
@@ -167,10 +195,10 @@ func (p *plan) load(s *search, at stage) {
 func (p *plan) problem(at stage, on scale) *Problem {
 	if !at.dithered {
 		whole := at.data.rows() == p.base.table.rows() && !at.sample
-		if whole && slices.Equal(on.log, p.base.log) && slices.Equal(on.steps, p.base.resolution) {
+		if whole && slices.Equal(on.log, p.base.log) && slices.Equal(on.steps, p.base.resolution) && on.shift == nil {
 			return p.base
 		}
-		problem := p.base.on(at.data, on.log, on.steps)
+		problem := p.base.on(at.data, on)
 		problem.bins = slices.Clone(at.widths)
 		if on.log[0] {
 			for i, width := range at.widths {
@@ -179,13 +207,13 @@ func (p *plan) problem(at stage, on scale) *Problem {
 		}
 		return problem
 	}
-	steps := slices.Clone(on.steps)
+	on.steps = slices.Clone(on.steps)
 	for j, step := range p.steps {
 		if step > 0 {
-			steps[j] = 0
+			on.steps[j] = 0
 		}
 	}
-	problem := p.base.on(at.data, on.log, steps)
+	problem := p.base.on(at.data, on)
 	problem.dither = columns{log: on.log, resolution: p.steps, kept: problem.kept}
 	return problem
 }
@@ -197,17 +225,22 @@ func (p *plan) keepCoarseSteps(on *scale, fitted state) {
 	if p.data.single() || !p.detecting() {
 		return
 	}
-	c := columns{log: on.log, resolution: on.steps, kept: p.base.kept}
+	// A step that an earlier stage dropped may be coarse beside a component found since.
+	offered := slices.Clone(on.steps)
+	for j, step := range p.steps {
+		offered[j] = max(offered[j], step)
+	}
+	c := columns{log: on.log, resolution: offered, kept: p.base.kept}
 	steps := make([]float64, len(on.steps))
 	for j, column := range p.data.modelled() {
-		if on.log[j] && on.steps[j] > 0 && floats.Min(column) == 0 {
+		if on.log[j] && on.steps[j] > 0 && (slices.Contains(column, 0) || shiftOf(on.shift, j) > 0) {
 			steps[j] = on.steps[j]
 		}
 	}
 	for i, j := range c.kept {
 		for k := range fitted.k {
 			if c.cell(i, fitted.location(k)[i]) >= coarse*fitted.factor(k).diagonal(i) {
-				steps[j] = on.steps[j]
+				steps[j] = offered[j]
 			}
 		}
 	}

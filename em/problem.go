@@ -40,7 +40,7 @@ func NewProblem(data Data, options Options) (*Problem, error) {
 	}
 	c := givenColumns(data, options)
 	if options.Log == On {
-		if c.log, err = c.logWherePossible(data); err != nil {
+		if c.log, err = logWherePossible(data, c.resolution, slices.Repeat([]float64{options.spareRows(data)}, len(c.log))); err != nil {
 			return nil, err
 		}
 	}
@@ -85,12 +85,21 @@ func givenColumns(data Data, options Options) columns {
 	return columns{log: make([]bool, d), resolution: slices.Repeat([]float64{options.Resolution}, d), kept: indices(d, every)}
 }
 
-// logWherePossible marks the columns that are positive, but for rounded zeros.
-func (c columns) logWherePossible(data Data) ([]bool, error) {
-	log := make([]bool, len(c.log))
+// spareRows is how many rows may lack a logarithm in a column that was asked to be in logs.
+func (o Options) spareRows(data Data) float64 {
+	if o.Log == On && o.Background == On {
+		return data.total() / 2
+	}
+	return 0
+}
+
+// logWherePossible marks the columns that are positive, but for rounded zeros and for as many
+// negative values as each can spare.
+func logWherePossible(data Data, steps, spare []float64) ([]bool, error) {
+	log := make([]bool, len(steps))
 	for j, column := range data.modelled() {
-		least := floats.Min(column)
-		log[j] = least > 0 || (least == 0 && c.resolution[j] > 0 && !isConstant(column))
+		log[j] = floats.Min(column) > 0 || floats.Max(column) > 0 && (steps[j] > 0 || !slices.Contains(column, 0)) &&
+			data.countWhere(j, func(v float64) bool { return v < 0 }) <= spare[j]
 	}
 	if !slices.Contains(log, true) {
 		return log, errorf(NotPositive, "the log scale needs positive values, and the data has %g", floats.Min(data.modelled()[0]))
@@ -120,8 +129,8 @@ func newProblem(data Data, options Options, c columns) (*Problem, error) {
 
 // on returns the problem for other rows of the same columns, perhaps on another scale or with
 // another resolution. It has no background.
-func (p *Problem) on(data Data, log []bool, resolution []float64) *Problem {
-	c := columns{log: log, resolution: resolution, kept: indices(len(log), every), spikes: p.spikes}
+func (p *Problem) on(data Data, s scale) *Problem {
+	c := columns{log: s.log, resolution: s.steps, shift: s.shift, kept: indices(len(s.log), every), spikes: p.spikes}
 	all := c.newTable(data)
 	q := &Problem{covariance: p.covariance, dropped: p.dropped, discrete: p.discrete}
 	c.kept = p.kept
@@ -172,11 +181,15 @@ func (p *Problem) setTable(t *table) {
 	}
 }
 
-// extent is the range of column i. A rounded zero on the log scale counts near its upper end.
+// extent is the range of column i. A rounded zero on the log scale counts near its upper end,
+// and a value without a logarithm not at all.
 func (t *table) extent(i int, log bool) Range {
 	r := Range{Low: math.Inf(1), High: math.Inf(-1)}
 	half := t.half[i]
 	for row, v := range t.values[i] {
+		if log && v == impossible {
+			continue
+		}
 		if log && half != nil && half.at(row) == zeroReach {
 			v += zeroReach - 1
 		}
@@ -222,7 +235,7 @@ const falseAlarms = 0.005
 func (p *Problem) export(s state) Mixture {
 	squared := distuv.ChiSquared{K: float64(s.d)}.Quantile(1 - max(falseAlarms/p.n, 1e-15))
 	m := Mixture{
-		Background: s.weights()[s.k], Box: p.box, Spikes: p.spikes, Log: p.log, Resolution: p.resolution,
+		Background: s.weights()[s.k], Box: p.box, Spikes: p.spikes, Log: p.log, Resolution: p.resolution, Shift: p.shift,
 		Ignored: p.ignored(), AnomalyDistance: math.Sqrt(squared),
 	}
 	for c := range s.k {

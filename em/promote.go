@@ -21,18 +21,16 @@ func (f *fitting) promote(ctx context.Context, from, to stage, last bool) error 
 	if last && (costly || f.data.single()) {
 		s.lanes = slices.DeleteFunc(s.lanes, func(l *lane) bool { return l.scale != best.lane.scale && len(f.stages) > 2 })
 	}
-	if last {
-		for _, scale := range s.scales() {
-			if own := s.winner(onScale(scale)); own.entry != nil {
-				f.keepCoarseSteps(&f.scales[scale], own.end)
-			}
+	for _, scale := range s.scales() {
+		if own := s.winner(onScale(scale)); own.entry != nil {
+			f.keepCoarseSteps(&f.scales[scale], own.end)
 		}
 	}
 	f.load(s, to)
 	if last && f.data.single() && len(f.stages) > 2 {
 		return nil // the fine bins' likelihoods stand
 	}
-	if err := s.reclimb(ctx, best); err != nil {
+	if err := s.reclimb(ctx, best, from.dithered); err != nil {
 		return err
 	}
 	if !from.sample && from.widths == nil {
@@ -46,9 +44,9 @@ func (f *fitting) promote(ctx context.Context, from, to stage, last bool) error 
 
 // reclimb moves the entries that matter onto the lanes' new problems, and forgets the rest. The
 // former winner goes first, so that each of the others can stop once it has no hope.
-func (s *search) reclimb(ctx context.Context, former place) error {
+func (s *search) reclimb(ctx context.Context, former place, dithered bool) error {
 	k := former.end.k
-	tickets := s.tickets(former)
+	tickets := s.tickets(former, dithered)
 	s.forget()
 	for _, t := range tickets {
 		// An unused background need only be tried on the winner.
@@ -71,7 +69,7 @@ type ticket struct {
 	passes int
 }
 
-func (s *search) tickets(former place) []ticket {
+func (s *search) tickets(former place, dithered bool) []ticket {
 	var tickets []ticket
 	k := former.end.k
 	contest := func(l *lane, e *entry) {
@@ -85,10 +83,13 @@ func (s *search) tickets(former place) []ticket {
 		}
 	}
 	for _, l := range s.lanes {
+		// Dithering a coarse step leaves a staircase, which extra components may have been fitting.
+		own := s.winner(onScale(l.scale))
+		doubtful := dithered && s.options.K == 0 && own.lane == l && l.problem.rounded()
 		for other := range l.fits {
 			switch e := l.best(other); {
 			case e == nil || e == former.entry:
-			case s.rivals(place{l, e}, former):
+			case s.rivals(place{l, e}, former), doubtful && other < own.end.k:
 				contest(l, e)
 			case l == former.lane || l.scale == former.lane.scale && !l.costly(other):
 				tickets = append(tickets, ticket{l, e.run, 1})
@@ -166,12 +167,13 @@ func (f *fitting) tryRareGroups(ctx context.Context, data Data) error {
 	}
 	p := best.lane.problem
 	count, rows, err := p.export(best.end).Anomalies(ctx, data, 8*mostRows)
+	rows = pick(rows, f.aside.rows(data.pick(rows), false))
 	if err != nil || float64(len(rows)) < 2*p.leastRows() {
 		return err
 	}
 	odd := data.pick(pick(rows, spacedRows(len(rows), mostRows, s.random(best.lane, 0, 1))))
 	strays := &lane{reach: wideBackground, standard: standard{choosingK: true, outliers: true}}
-	strays.problem = p.on(odd, p.log, p.resolution).withBackground(wideBackground)
+	strays.problem = p.on(odd, p.scale()).withBackground(wideBackground)
 	among := &search{options: Options{Background: On, Seed: f.options.Seed}, lanes: []*lane{strays}, report: func(int) {}}
 	if err := among.ladder(ctx); err != nil {
 		return err
@@ -180,7 +182,7 @@ func (f *fitting) tryRareGroups(ctx context.Context, data Data) error {
 	if groups.entry == nil {
 		return nil
 	}
-	share := min(float64(count)/p.n*(1-groups.end.weights()[groups.end.k]), 0.5)
+	share := min(max(float64(count)/p.n-f.setAside, float64(len(rows))/p.n)*(1-groups.end.weights()[groups.end.k]), 0.5)
 	start := p.joined(best.end, groups.end.withBackground(1-share))
 	for limit := cmp.Or(f.options.K, MaxComponents); start.k > limit; {
 		start = start.without(floats.MinIdx(start.weights()[:min(start.k, best.end.k)]))

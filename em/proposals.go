@@ -22,7 +22,7 @@ func (p *Problem) newProposer(random *rand.Rand) proposer {
 }
 
 // fresh returns starts that owe nothing to an earlier fit. In turn they sit on quantiles, on rows
-// far from each other, and on random rows, at several widths.
+// far from each other, and on random rows, at several widths. Every other curve starts tight.
 func (p proposer) fresh(k, count int) []state {
 	all := p.newLottery(p.rows, nil)
 	var starts []state
@@ -35,6 +35,8 @@ func (p proposer) fresh(k, count int) []state {
 			starts = append(starts, p.onQuantiles(k, width))
 		case i%2 == 1 && p.table.x == nil:
 			starts = append(starts, p.spreadOut(k, width, all))
+		case i%2 == 1:
+			starts = append(starts, p.tightened(p.scattered(k, width, all, p.random)))
 		default:
 			starts = append(starts, p.scattered(k, width, all, p.random))
 		}
@@ -79,6 +81,28 @@ func (p proposer) spreadOut(k int, width float64, from lottery) state {
 		}
 		from = p.newLottery(p.rows, nearest)
 	}
+	return s
+}
+
+// tightened narrows each curve to its nearest rows. The spread of y is mostly the trend's, and a
+// curve as wide as that takes in the wild points.
+func (p proposer) tightened(s state) state {
+	const looked, normalMAD = 256, 0.6745
+	family, rows := p.family.(curves), spacedRows(len(p.rows), looked, p.random)
+	misses := make([]float64, len(rows))
+	for c := range s.k {
+		curve := family.curve(s.location(c))
+		for i, row := range rows {
+			misses[i] = math.Abs(p.table.values[0][row] - curve.At(p.table.x[row]))
+		}
+		slices.Sort(misses)
+		// The curve passes through its anchors.
+		typical := misses[min(family.anchors()+(len(rows)-family.anchors())/(2*s.k), len(rows)-1)]
+		if typical > 0 {
+			s.factor(c)[0] = min(s.factor(c)[0], typical/normalMAD)
+		}
+	}
+	p.constrain(s)
 	return s
 }
 

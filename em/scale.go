@@ -13,44 +13,47 @@ import (
 
 // A scale is a choice of columns to take logarithms of.
 type scale struct {
-	log   []bool
-	steps []float64 // the plan's, and one for each column that has zeros and no other
+	log    []bool
+	steps  []float64 // the plan's, and one for each column that has zeros and no other
+	shift  []float64 // see Mixture.Shift
+	margin float64   // of BIC, by which it must beat the first scale
 }
 
-// allLogs is the scale with the logarithm of every column that allows it. Zeros get a step of
-// their own if they are rare, or if they are set aside as a pile.
-func (p *plan) allLogs(zerosAside bool) (scale, error) {
-	steps := slices.Clone(p.steps)
+func (c columns) scale() scale { return scale{log: c.log, steps: c.resolution, shift: c.shift} }
+
+// allLogs is the scale with the logarithm of every column that allows it. Zeros get a step of their
+// own if they are rare or set aside. Negative values must be set aside.
+func (p *plan) allLogs(aside intruders) (scale, error) {
+	steps, spare := slices.Clone(p.steps), make([]float64, len(p.steps))
 	for j, column := range p.data.modelled() {
-		if !p.detecting() || steps[j] > 0 || p.options.Log == Off || floats.Min(column) != 0 {
+		if p.options.Log == Off || floats.Min(column) > 0 {
 			continue
 		}
-		zeros := 0.0
-		for i, v := range column {
-			if v == 0 {
-				zeros += p.data.count(i)
-			}
-		}
+		spare[j] = max(p.options.spareRows(p.data), p.data.countWhere(j, func(v float64) bool { return v < 0 && aside.include(j, v) }))
 		// Many zeros are a pile, and the fit of their logarithms would be one of the invented step.
-		if zeros <= rareWeight*p.data.total() || zerosAside || p.options.Log == On {
+		zeros := p.data.countWhere(j, func(v float64) bool { return v == 0 })
+		if p.detecting() && steps[j] == 0 && zeros > 0 && (zeros <= rareWeight*p.data.total() || aside.include(j, 0) || p.options.Log == On) {
 			steps[j] = stepBelow(column)
 		}
 	}
-	log, err := columns{log: make([]bool, len(steps)), resolution: steps}.logWherePossible(p.data)
+	log, err := logWherePossible(p.data, steps, spare)
 	return scale{log: log, steps: steps}, err
 }
 
 // restricted returns the scale with logarithms in just those of its columns that pass the filter.
 func (p *plan) restricted(s scale, filter func(j int) bool) scale {
-	out := scale{log: slices.Clone(s.log), steps: slices.Clone(s.steps)}
+	out := scale{log: slices.Clone(s.log), steps: slices.Clone(s.steps), shift: slices.Clone(s.shift), margin: s.margin}
 	for j := range out.log {
 		if !filter(j) {
-			out.log[j], out.steps[j] = false, p.steps[j]
+			out.log[j], out.steps[j], out.shift[j] = false, p.steps[j], 0
 		}
 	}
 	// A collinear column stays a linear function of the others only on a like scale.
 	for _, d := range p.base.dropped {
 		out.log[d.Column] = s.log[d.Column] && d.Collinear && slices.Contains(pick(out.log, p.base.kept), true)
+	}
+	if floats.Max(out.shift) == 0 {
+		out.shift = nil
 	}
 	return out
 }
@@ -58,15 +61,23 @@ func (p *plan) restricted(s scale, filter func(j int) bool) scale {
 // offerLogs adds the log scales that are worth a search. Among several columns, those are the
 // logarithms of the columns that favour one on their own, and of all that do not clearly refuse it.
 func (p *plan) offerLogs(ctx context.Context, logs scale, random *rand.Rand) error {
-	gains := slices.Repeat([]float64{math.Inf(-1)}, len(logs.log))
-	if len(gains) == 1 {
-		p.scales = append(p.scales, logs)
+	if p.options.Log == Auto {
+		logs.margin = logMargin
+	}
+	if p.data.single() {
+		p.offerColumnLogs(logs)
 		return nil
 	}
-	tallies := p.tallies(random)
+	if p.options.Log == On {
+		return nil
+	}
+	gains, tallies := slices.Repeat([]float64{math.Inf(-1)}, len(logs.log)), p.tallies(random)
+	logs.shift = make([]float64, len(gains))
 	err := parallel.For(ctx, len(p.base.kept), func(_, i int) {
-		if j := p.base.kept[i]; logs.log[j] && tallies[j].rows() > 3 {
-			gains[j] = marginalLogGain(ctx, tallies[j], p.steps[j], logs.steps[j], p.options.Seed)
+		j := p.base.kept[i]
+		tally := tallies[j].pick(indices(tallies[j].rows(), func(row int) bool { return !p.aside.include(j, tallies[j].Columns[0][row]) }))
+		if logs.log[j] && tally.rows() > 3 {
+			gains[j], logs.shift[j] = p.marginalLogGain(ctx, tally, p.steps[j], logs.steps[j])
 		}
 	})
 	const favoured = 2
@@ -82,25 +93,39 @@ func (p *plan) offerLogs(ctx context.Context, logs scale, random *rand.Rand) err
 	return nil
 }
 
-// marginalLogGain is the BIC by which the log scale wins for one column, after a brief search.
-func marginalLogGain(ctx context.Context, tally Data, step, logStep float64, seed uint64) float64 {
+// offerColumnLogs adds the log scales of a single column.
+func (p *plan) offerColumnLogs(logs scale) {
+	const fewSteps = 20
+	if p.options.Log == Auto {
+		p.scales = append(p.scales, logs)
+	}
+	// A clock that counts whole milliseconds rounds down, which shows in the logs of small values.
+	step := p.steps[0]
+	if p.detecting() && p.data.countWhere(0, func(v float64) bool { return v >= 0 && v < fewSteps*step }) >= rareWeight*p.data.total() {
+		logs.shift, logs.margin = []float64{step / 2}, logs.margin+logMargin
+		p.scales = append(p.scales, logs)
+	}
+}
+
+// marginalLogGain is the BIC by which the log scale wins for one column after a brief search, and
+// the shift that it does best with.
+func (p *plan) marginalLogGain(ctx context.Context, tally Data, step, logStep float64) (gain, shift float64) {
 	const bins = 24
-	options := Options{Seed: seed}
-	p := &plan{options: options, data: tally, stretch: 1, scales: []scale{{[]bool{false}, []float64{step}}, {[]bool{true}, []float64{logStep}}}}
+	options := Options{Seed: p.options.Seed, Resolution: p.options.Resolution, Exact: p.options.Exact}
+	alone := &plan{options: options, data: tally, steps: []float64{step}, stretch: 1}
+	alone.scales = []scale{{log: []bool{false}, steps: alone.steps}}
+	alone.offerColumnLogs(scale{log: []bool{true}, steps: []float64{logStep}, margin: logMargin})
 	summary := binned(tally, bins)
 	var err error
-	if p.base, err = newProblem(summary.data, options, givenColumns(tally, options)); err != nil {
-		return 0
+	if alone.base, err = newProblem(summary.data, options, givenColumns(tally, options)); err != nil {
+		return 0, 0
 	}
-	s := p.newSearch(0)
-	p.load(s, summary)
-	if s.ladder(ctx) != nil {
-		return 0
+	s := alone.newSearch(0)
+	alone.load(s, summary)
+	if s.ladder(ctx) != nil || math.IsNaN(s.logGain()) {
+		return 0, 0
 	}
-	if gain := s.logGain(); !math.IsNaN(gain) {
-		return gain
-	}
-	return 0
+	return s.logGain(), shiftOf(s.winner(anyLane).lane.problem.shift, 0)
 }
 
 // balance puts the scales on equal terms. A background is flat on its own scale, so the outliers
@@ -127,7 +152,7 @@ func (s *search) balance(ctx context.Context, low, high int) error {
 		if err != nil {
 			return err
 		}
-		common := place{&lane{scale: best.lane.scale, reach: reach, problem: best.lane.problem}, &entry{run: r}}
+		common := place{&lane{scale: best.lane.scale, margin: best.lane.margin, reach: reach, problem: best.lane.problem}, &entry{run: r}}
 		s.credits[best.lane.scale] = s.score(best) - s.score(common)
 	}
 	return nil

@@ -40,10 +40,7 @@ func (s *search) score(at place) float64 {
 	if at.entry == nil {
 		return math.Inf(1)
 	}
-	score := at.bic() - s.credits[at.lane.scale]
-	if at.lane.scale > 0 {
-		score += logMargin
-	}
+	score := at.bic() - s.credits[at.lane.scale] + at.lane.margin
 	if at.lane.reach != noBackground {
 		score += backgroundMargin
 	}

@@ -16,12 +16,15 @@ type binner struct {
 	tally      Data
 	cumulative []float64 // the count before each value
 	heaviest   float64
+	positive   bool // but for strays and sentinels
 	out        stage
 }
 
 // binned returns about 3·bins weighted values.
 func binned(tally Data, bins int) stage {
 	b := binner{tally: tally, heaviest: tally.total() / float64(bins), out: stage{data: Data{Columns: make([][]float64, 1)}}}
+	negative, _ := slices.BinarySearch(tally.Columns[0], 0)
+	b.positive = negative <= mostPiles || b.tally.window(0, negative).total() <= rareWeight*tally.total()
 	if tally.Counts != nil {
 		b.cumulative = make([]float64, tally.rows()+1)
 		floats.CumSum(b.cumulative[1:], tally.Counts)
@@ -66,7 +69,7 @@ func (b *binner) divide(from, to int) {
 		}
 	}
 	// A bin must also be narrow on the log scale, and no whole cluster.
-	wide := values[0] >= 0 && high > 2*low
+	wide := b.positive && high >= 0 && high > 2*low
 	alone := (from == 0 || low-values[from-1] > high-low) && (to == len(values) || values[to]-high > high-low)
 	if count <= b.heaviest && !wide && !alone && smooth(counts) {
 		b.quadrature(from, to)
@@ -127,17 +130,18 @@ func sampled(data Data, size int, random *rand.Rand) Data {
 	return sample
 }
 
-// dither spreads each rounded value of a sample evenly over its step, in place. That removes the
-// ties on which components collapse, and costs far less than scoring cells.
-func dither(sample Data, steps []float64, random *rand.Rand) {
+// dither spreads each rounded value of a sample evenly over its step, in place, but for the piles.
+// That removes the ties on which components collapse, and costs far less than scoring cells.
+func (p *plan) dither(sample Data, logs []bool, random *rand.Rand) {
 	for j, column := range sample.modelled() {
-		if steps[j] == 0 {
+		if p.steps[j] == 0 {
 			continue
 		}
-		keepPositive := floats.Min(column) >= 0
-		for i := range column {
-			column[i] += steps[j] * (random.Float64() - 0.5)
-			if keepPositive {
+		for i, v := range column {
+			if p.aside.include(j, v) {
+				continue
+			}
+			if column[i] += p.steps[j] * (random.Float64() - 0.5); logs[j] && v >= 0 {
 				column[i] = math.Abs(column[i])
 			}
 		}

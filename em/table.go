@@ -42,13 +42,21 @@ func (t *table) rows() int { return len(t.values[0]) }
 type columns struct {
 	log        []bool
 	resolution []float64
+	shift      []float64 // may be nil
 	kept       []int
-	spikes     []float64 // of a single column
+	spikes     [][]float64 // may be nil
+}
+
+func shiftOf(shift []float64, j int) float64 {
+	if len(shift) == 0 {
+		return 0
+	}
+	return shift[j]
 }
 
 func (m Mixture) columns() columns {
 	kept := indices(len(m.Log), func(j int) bool { return !slices.Contains(m.Ignored, j) })
-	return columns{log: m.Log, resolution: m.Resolution, kept: kept, spikes: m.Spikes}
+	return columns{log: m.Log, resolution: m.Resolution, shift: m.Shift, kept: kept, spikes: m.Spikes}
 }
 
 func (c columns) ignored() []int {
@@ -59,9 +67,9 @@ func (c columns) rounded() bool {
 	return slices.ContainsFunc(c.kept, func(j int) bool { return c.resolution[j] > 0 })
 }
 
-// spikeHeight is the background's density at a spike over that elsewhere. A point mass has no
-// density, so this only has to outweigh any component's tail.
-const spikeHeight = 1e6
+// logSpikeHeight is the log of the background's density at a spike over that elsewhere, 10^(5+d). A
+// point mass has no density, so this only has to outweigh any component's tail.
+func (c columns) logSpikeHeight() float64 { return float64(5+len(c.log)) * math.Ln10 }
 
 // newTable shares the data's slices where the scale is linear.
 func (c columns) newTable(data Data) *table {
@@ -79,24 +87,30 @@ func (c columns) newTable(data Data) *table {
 		values, step := data.modelled()[j], c.resolution[j]
 		var half series
 		if c.log[j] {
-			values, half = t.logColumn(values, step)
+			values, half = t.logColumn(values, step, shiftOf(c.shift, j))
 		} else if step > 0 {
 			half = constantSeries(step / 2)
 		}
 		t.values, t.half = append(t.values, values), append(t.half, half)
 	}
-	if c.spikes != nil {
-		t.overhang = make(series, data.rows())
-		for i, v := range data.Columns[0] {
-			if slices.Contains(c.spikes, v) {
-				t.overhang[i] = -math.Log(spikeHeight)
+	for j, spikes := range c.spikes {
+		for i, v := range data.modelled()[j] {
+			if slices.Contains(spikes, v) {
+				t.addOverhang(i, data.rows(), -c.logSpikeHeight())
 			}
 		}
 	}
 	return t
 }
 
-func (t *table) logColumn(raw []float64, step float64) (values []float64, half series) {
+func (t *table) addOverhang(row, rows int, overhang float64) {
+	if t.overhang == nil {
+		t.overhang = make(series, rows)
+	}
+	t.overhang[row] += overhang
+}
+
+func (t *table) logColumn(raw []float64, step, shift float64) (values []float64, half series) {
 	values = make([]float64, len(raw))
 	if step > 0 {
 		half = make(series, len(raw))
@@ -105,7 +119,7 @@ func (t *table) logColumn(raw []float64, step float64) (values []float64, half s
 	// The context never ends, so there is no error.
 	_ = parallel.For(context.Background(), (len(raw)+rowsPerTask-1)/rowsPerTask, func(_, task int) {
 		for i := task * rowsPerTask; i < min((task+1)*rowsPerTask, len(raw)); i++ {
-			middle, reach, jacobian := logInterval(raw[i], step)
+			middle, reach, jacobian := logInterval(raw[i]+shift, step)
 			values[i] = middle
 			t.jacobian[i] += jacobian
 			if step > 0 {
@@ -115,10 +129,7 @@ func (t *table) logColumn(raw []float64, step float64) (values []float64, half s
 	})
 	for i, reach := range half {
 		if reach == zeroReach {
-			if t.overhang == nil {
-				t.overhang = make(series, len(raw))
-			}
-			t.overhang[i] += math.Log(2 * zeroReach)
+			t.addOverhang(i, len(raw), math.Log(2*zeroReach))
 		}
 	}
 	return values, half
@@ -127,10 +138,11 @@ func (t *table) logColumn(raw []float64, step float64) (values []float64, half s
 // zeroReach is the half-width, on the log scale, of an interval that reaches down to zero.
 const zeroReach = 6
 
+// impossible is where a value that has no logarithm lands: below every float's. Its density is as low.
+const impossible = -750
+
 // logInterval maps v ± step/2 to middle ± half on the log scale. The jacobian is ln(2·half/step).
-// A value that has no logarithm lands below every float's, and its density is as low.
 func logInterval(v, step float64) (middle, half, jacobian float64) {
-	const impossible = -750
 	if v < 0 || (v == 0 && step == 0) {
 		return impossible, 0, impossible
 	}

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/likely/likely/em"
@@ -45,6 +46,30 @@ func (m *MixtureFit) Previous() (em.Iterate, bool) {
 		return em.Iterate{}, false
 	}
 	return m.History[m.Iteration-1], true
+}
+
+// OnLogScale reports whether a column is fitted in logs.
+func (m *MixtureFit) OnLogScale(column int) bool { return column < len(m.Log) && m.Log[column] }
+
+// ScaleName is "log" if any column is fitted in logs, else "linear".
+func (m *MixtureFit) ScaleName() string {
+	if slices.Contains(m.Log, true) {
+		return "log"
+	}
+	return "linear"
+}
+
+// StepOf is the step to which a column is taken as rounded, or 0.
+func (m *MixtureFit) StepOf(column int) float64 { return orZero(m.Resolution, column) }
+
+// ShiftOf is half a step for a column that is taken as rounded down, or 0.
+func (m *MixtureFit) ShiftOf(column int) float64 { return orZero(m.Shift, column) }
+
+func orZero(values []float64, i int) float64 {
+	if i < len(values) {
+		return values[i]
+	}
+	return 0
 }
 
 func (r *run) mixture(ctx context.Context) (*Result, error) {

@@ -32,7 +32,11 @@ func (b *notebook) onChoices(r *Result) {
 			if m.Curves() {
 				v = r.Data.Variables[1]
 			}
-			steps = append(steps, v.Label()+" to the nearest "+text.Brief(step, 6))
+			how := " to the nearest "
+			if m.ShiftOf(c) > 0 {
+				how = " down to a multiple of "
+			}
+			steps = append(steps, v.Label()+how+text.Brief(step, 6))
 		}
 	}
 	if s.Log == em.Auto && logs != nil {
@@ -45,8 +49,13 @@ func (b *notebook) onChoices(r *Result) {
 		b.tell(NoteResolution, "Undo with --resolution 0.", "Took the values as rounded: %s.", text.Join(steps))
 	}
 	for _, pile := range m.Search.Piles {
-		b.warn(NotePile, "", "%s rows are exactly %s: a pile on one value is no population.",
-			text.Count(int(pile.Count)), text.List(pile.Values, ", ", text.Exact))
+		where := ""
+		if m.Curves() {
+			where = " in " + r.Data.Variables[1].Label()
+		} else if len(r.Data.X) > 1 {
+			where = " in " + r.Data.Variables[pile.Column].Label()
+		}
+		b.warn(NotePile, "", "%s rows are exactly %s%s: a pile on one value is no population.", text.Count(int(pile.Count)), text.Exact(pile.Value), where)
 	}
 	for _, dropped := range m.Search.Dropped {
 		why := "is constant"
@@ -55,14 +64,6 @@ func (b *notebook) onChoices(r *Result) {
 		}
 		b.warn(NoteDropped, "", "Column %s %s, so the fit leaves it out.", r.Data.Variables[dropped.Column].Label(), why)
 	}
-}
-
-// StepOf is the step to which a column is taken as rounded, or 0.
-func (m *MixtureFit) StepOf(column int) float64 {
-	if column < len(m.Resolution) {
-		return m.Resolution[column]
-	}
-	return 0
 }
 
 func whyComponents(search *em.Result) string {

@@ -52,12 +52,13 @@ type Projection struct {
 	Variable int
 	Log      bool
 	Step     float64 // the values are rounded to this
+	Shift    float64 // on the log scale, from a value to the middle of its step
 }
 
 // Of is the coordinate of a value. On the log scale a rounded 0 stands at a third of a step.
 func (p Projection) Of(value float64) float64 {
 	if p.Log {
-		return math.Log(max(value, p.Step/3))
+		return math.Log(max(value+p.Shift, p.Step/3))
 	}
 	return value
 }
@@ -65,7 +66,7 @@ func (p Projection) Of(value float64) float64 {
 // Value is the inverse of Of.
 func (p Projection) Value(coordinate float64) float64 {
 	if p.Log {
-		return math.Exp(coordinate)
+		return math.Exp(coordinate) - p.Shift
 	}
 	return coordinate
 }

@@ -46,9 +46,6 @@ func (r *Result) Truth() []demo.Component {
 	return r.Spec.Demo.Truth(r.Spec.Draw)
 }
 
-// OnLogScale reports whether a column is fitted in logs.
-func (m *MixtureFit) OnLogScale(column int) bool { return column < len(m.Log) && m.Log[column] }
-
 // explicitStart checks the shape of the start against the columns.
 func (r *run) explicitStart() ([]demo.Component, error) {
 	start, width, sds := r.spec.Start, len(r.data.X), len(r.data.X)
@@ -115,12 +112,4 @@ func (r *run) startComponents(start []demo.Component) []em.Component {
 		}
 	}
 	return components
-}
-
-// ScaleName is "log" if any column is fitted in logs, else "linear".
-func (m *MixtureFit) ScaleName() string {
-	if slices.Contains(m.Log, true) {
-		return "log"
-	}
-	return "linear"
 }

@@ -43,7 +43,8 @@ func (d *drawing) projection(variable int) analysis.Projection {
 	if d.Spec.Kind == analysis.CurveMixture {
 		return analysis.Projection{Variable: variable}
 	}
-	return analysis.Projection{Variable: variable, Log: d.Mixture.OnLogScale(variable), Step: d.Mixture.StepOf(variable)}
+	m := d.Mixture
+	return analysis.Projection{Variable: variable, Log: m.OnLogScale(variable), Step: m.StepOf(variable), Shift: m.ShiftOf(variable)}
 }
 
 // Columns is the pair of columns that a scatter of that many shows.
