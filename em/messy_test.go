@@ -67,8 +67,8 @@ func TestMessyTablesKeepTheirK(t *testing.T) {
 			t.Logf("seed %d, %s: K=%d, %d anomalies, logs %v", seed, m.story, len(r.Components), flagged, r.Log)
 		}
 	}
-	if t.Logf("%d of %d are wrong", wrong, *messyTables); wrong > *messyTables/20 {
-		t.Error("that is more than 5%")
+	if t.Logf("%d of %d are wrong", wrong, *messyTables); wrong > *messyTables/40 {
+		t.Error("that is more than one in 40")
 	}
 }
 

@@ -70,11 +70,15 @@ func standouts(tally Data, step float64) *suspects {
 	return found
 }
 
-// withSuspects returns the problem with those rows to watch, which may be nil.
-func (p *Problem) withSuspects(watched *suspects) *Problem {
+// withSuspects returns the problem with those rows to watch, which may be nil. They were counted
+// among n rows, of which the problem may be a sample.
+func (p *Problem) withSuspects(watched *suspects, n float64) *Problem {
 	q := *p
 	if watched != nil {
 		q.suspects = &suspects{Data: watched.Data, cells: watched.cells, table: p.newTable(watched.Data)}
+		if p.n < n-0.5 {
+			q.suspects.Counts = floats.ScaleTo(make([]float64, watched.rows()), p.n/n, watched.Counts)
+		}
 	}
 	return &q
 }

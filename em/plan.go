@@ -181,7 +181,7 @@ func (p *plan) newSearch(budget float64) *search {
 // load points the lanes at a stage.
 func (p *plan) load(s *search, at stage) {
 	for _, scale := range s.scales() {
-		problem := p.problem(at, p.scales[scale]).withSuspects(p.watched)
+		problem := p.problem(at, p.scales[scale]).withSuspects(p.watched, p.base.n)
 		for _, l := range s.lanes {
 			if l.scale == scale && l.reach == wideBackground {
 				l.problem = problem.withBackground(p.stretch * l.reach)

@@ -75,7 +75,11 @@ func (p *plan) offerLogs(ctx context.Context, logs scale, random *rand.Rand) err
 	logs.shift = make([]float64, len(gains))
 	err := parallel.For(ctx, len(p.base.kept), func(_, i int) {
 		j := p.base.kept[i]
-		tally := tallies[j].pick(indices(tallies[j].rows(), func(row int) bool { return !p.aside.include(j, tallies[j].Columns[0][row]) }))
+		tally := tallies[j]
+		if logs.log[j] && p.mayBeRoundedDown(tally, p.steps[j]) {
+			tally = tallyColumn(p.data.Columns[j], p.data.Counts) // a sample could not tell
+		}
+		tally = tally.pick(indices(tally.rows(), func(row int) bool { return !p.aside.include(j, tally.Columns[0][row]) }))
 		if logs.log[j] && tally.rows() > 3 {
 			gains[j], logs.shift[j] = p.marginalLogGain(ctx, tally, p.steps[j], logs.steps[j])
 		}
@@ -95,16 +99,20 @@ func (p *plan) offerLogs(ctx context.Context, logs scale, random *rand.Rand) err
 
 // offerColumnLogs adds the log scales of a single column.
 func (p *plan) offerColumnLogs(logs scale) {
-	const fewSteps = 20
 	if p.options.Log == Auto {
 		p.scales = append(p.scales, logs)
 	}
-	// A clock that counts whole milliseconds rounds down, which shows in the logs of small values.
-	step := p.steps[0]
-	if p.detecting() && p.data.countWhere(0, func(v float64) bool { return v >= 0 && v < fewSteps*step }) >= rareWeight*p.data.total() {
-		logs.shift, logs.margin = []float64{step / 2}, logs.margin+logMargin
+	if p.mayBeRoundedDown(p.data, p.steps[0]) {
+		logs.shift, logs.margin = []float64{p.steps[0] / 2}, logs.margin+logMargin
 		p.scales = append(p.scales, logs)
 	}
+}
+
+// mayBeRoundedDown reports whether a column has values of so few steps that their logarithms would
+// show it, if they came from a clock that counts whole milliseconds.
+func (p *plan) mayBeRoundedDown(tally Data, step float64) bool {
+	const fewSteps = 10
+	return p.detecting() && tally.countWhere(0, func(v float64) bool { return v >= 0 && v < fewSteps*step }) >= rareWeight*tally.total()
 }
 
 // marginalLogGain is the BIC by which the log scale wins for one column after a brief search, and
