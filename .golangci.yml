@@ -20,7 +20,7 @@ linters:
       # Imports point one way; docs/architecture.md has the picture.
       rules:
         leaves:
-          files: ["**/internal/kernel/*.go", "**/internal/parallel/*.go", "**/internal/text/*.go", "!$test"]
+          files: ["**/internal/kernel/*.go", "**/internal/keyboard/*.go", "**/internal/parallel/*.go", "**/internal/text/*.go", "!$test"]
           list-mode: lax
           deny: [{pkg: github.com/likely/likely, desc: points the wrong way}]
         libraries:
@@ -41,12 +41,12 @@ linters:
             - github.com/likely/likely/internal/parallel
             - github.com/likely/likely/internal/text
         below-ui:
-          files: ["**/internal/analysis/**", "!$test"]
+          files: ["**/internal/analysis/**", "**/internal/figure/**", "!$test"]
           deny:
             - {pkg: github.com/likely/likely/ui, desc: points the wrong way}
             - {pkg: github.com/likely/likely/internal/report, desc: points the wrong way}
         below-model:
-          files: ["**/internal/analysis/**", "**/internal/report/**", "${config-path}/ui/**", "!$test"]
+          files: ["**/internal/analysis/**", "**/internal/figure/**", "**/internal/report/**", "${config-path}/ui/**", "!$test"]
           deny:
             - {pkg: github.com/likely/likely/model, desc: points the wrong way}
             - {pkg: github.com/charmbracelet/bubbletea, desc: only the model handles events}

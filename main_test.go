@@ -137,6 +137,16 @@ func TestExplorerOnATerminal(t *testing.T) {
 	s.ends(0)
 }
 
+func TestSplitSequenceIsOneKey(t *testing.T) {
+	s := start(t, nil)
+	s.expect("", "degree ‹3›")
+	s.expect("+\x1b[", "degree ‹4›")
+	s.expect("C\x1b[<35;2", "degree ‹5›")
+	s.expect("2;3M+", "degree ‹6›")
+	s.expect("q", "")
+	s.ends(0)
+}
+
 func TestExplorerOnAPipe(t *testing.T) {
 	s := start(t, strings.NewReader("t,v\n0,1\n1,3.1\n2,4.9\n3,7.2\n4,9\n5,11.1\n"))
 	s.expect("", "degree ‹1› auto")

@@ -72,6 +72,9 @@ func (s solution) publish() *Polynomial {
 		Lambda: s.lambda, Alpha: math.NaN(), LogEvidence: math.NaN(),
 		Interpolates: score.Exact && len(s.a) == path.n, Exact: score.Exact, solution: s,
 	}
+	if s.optimal && p.Degree == 0 && finite(p.RSquared) {
+		p.RSquared = 0 // whatever refining has done to the last digit of the RSS
+	}
 	p.ResidualSD = path.unscaled(math.Sqrt(s.rss / p.DF))
 	if p.DF > 0 && finite(p.Chi2) {
 		p.Chi2P = distuv.ChiSquared{K: p.DF}.Survival(p.Chi2)

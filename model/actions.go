@@ -109,7 +109,7 @@ func mixtureActions() []action {
 		{when: onMixtures, more: keys("a"), label: "a", hint: "auto", help: "Search for the best fit, with every choice automatic", do: once((*Model).autoMixture)},
 		{when: onMixtures, less: keys("<"), more: keys(">"), label: "< >", help: "Play slower or faster", do: (*Model).changeSpeed},
 		{when: onMixtures, more: keys("R"), label: "R", help: "Restart from a new random start", needs: aFit, do: once((*Model).restart)},
-		{when: onMixtures, more: keys("!"), label: "!", help: "List the anomalies, with their original lines", needs: aFit, do: once((*Model).listAnomalies)},
+		{when: onMixtures, more: keys("!"), label: "!", hint: "anomalies", help: "List the anomalies, with their original lines", needs: aFit, cannot: hasNoAnomalies, do: once((*Model).listAnomalies)},
 		{when: onMixtures, more: keys("v"), label: "v", hint: "by row", help: "Values by row, coloured by owner", do: once((*Model).toggleView)},
 		{when: onMixtures, more: keys("e"), label: "e", help: "Edit the model: scale, background, rounding, covariance", needs: aFit, do: once((*Model).openModelMenu)},
 		{when: onMixture, less: keys("x"), more: keys("y"), label: "x y", help: "Another column across, or up, the scatter", needs: aFit, cannot: hasOneColumn, do: (*Model).turnAxis},

@@ -5,7 +5,6 @@ import (
 	"math"
 	"strings"
 
-	"github.com/likely/likely/em"
 	"github.com/likely/likely/fit"
 	"github.com/likely/likely/internal/analysis"
 	"github.com/likely/likely/internal/text"
@@ -109,12 +108,7 @@ func answers(r *analysis.Result) (lines []string) {
 
 func (m *Model) fitRobustly() {
 	r := m.screen().result
-	spec := analysis.NewSpec(analysis.CurveMixture, r.Spec.Source)
-	spec.X, spec.Y, spec.Degree, spec.K, spec.Background = r.Data.References(1), r.Data.Reference(1), r.Curve.Degree, 1, em.On
-	if r.Data.SD == nil {
-		spec.Edits = r.Spec.Edits
-	} else {
-		spec.Edits.Excluded = r.Spec.Edits.Excluded
+	if m.replace(r.Robust()); r.Data.SD != nil {
+		m.answer = "A robust fit measures the noise itself, and so leaves out the error bars."
 	}
-	m.replace(spec)
 }

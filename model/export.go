@@ -107,8 +107,8 @@ func (m *Model) openCopyMenu() {
 		offer("Python", c.Equation(fit.Python, "x"))
 		offer("Go", c.Equation(fit.Go, "x"))
 	}
-	offer("Command", report.Command(r))
-	offer("This screen", report.ExplorerCommand(r))
+	offer("Command", r.Command())
+	offer("This screen", r.ExplorerCommand())
 	m.menu(title, choices)
 }
 

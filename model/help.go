@@ -31,6 +31,8 @@ func (m *Model) hints() (hints []ui.Hint) {
 	if m.spec().Demo == nil {
 		promote("n", 2)
 		promote("d", 3)
+		promote("s", 4)
+		promote("!", 2)
 	} else if m.lesson == nil {
 		promote("l", 3)
 		if now.result != nil && slices.ContainsFunc(now.result.Notes, func(n analysis.Note) bool { return n.Warning }) {

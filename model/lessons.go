@@ -92,7 +92,7 @@ var Lessons = []*Lesson{
 			Caption: "BIC charges each parameter the log of the number of points. It is lowest at 3, which is the truth. The key a chooses this way, and so does likely em."},
 	}},
 	{"two-curves", "Two curves in one cloud", []Stop{
-		{Flags: "--demo lines -k 1 --steps 1",
+		{Flags: "--demo lines -k 1 --textbook",
 			Caption: "One line through this cloud fits neither arm, and has to call the rest noise: its σ is 0.68."},
 		{Flags: "--demo lines --steps 0",
 			Caption: "So let each point come from one of two lines. Both ideas meet here: the E-step shares out the points, and the M-step is a weighted least-squares fit."},
@@ -101,6 +101,6 @@ var Lessons = []*Lesson{
 		{Flags: "--demo lines --steps 16",
 			Caption: "The slopes end at 2.9 and -1.5, each with σ 0.15. Only where the lines cross is the owner of a point in doubt."},
 		{Flags: "--demo lines --steps 16", View: figure.View{Second: true},
-			Caption: "Row by row there is no pattern at all: it took x and y together to tell the two apart. On your own data, likely em -x -y does the same."},
+			Caption: "Row by row there is no pattern at all: it took x and y together to tell the two apart. On your own data, give likely em both -x and -y."},
 	}},
 }

@@ -140,15 +140,18 @@ func (m *Model) turnAxis(direction int) {
 	view.Window = figure.Window{}
 }
 
-func (m *Model) listAnomalies() {
-	r := m.screen().result
-	found := r.Mixture.Anomalies
-	if len(found.Worst) == 0 {
-		if m.answer = "No row is an anomaly under this fit."; r.Draft {
-			m.answer = "The rows are still being scored."
-		}
-		return
+func hasNoAnomalies(m *Model) string {
+	switch r := m.screen().result; {
+	case r.Draft:
+		return "The rows are still being scored."
+	case len(r.Mixture.Anomalies.Worst) == 0:
+		return "No row is an anomaly under this fit."
 	}
+	return ""
+}
+
+func (m *Model) listAnomalies() {
+	found := m.screen().result.Mixture.Anomalies
 	points := make([]analysis.Point, len(found.Worst))
 	for i, anomaly := range found.Worst {
 		points[i] = anomaly.Point

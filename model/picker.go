@@ -47,7 +47,7 @@ const previewLooks = 2_000_000
 
 func preview(column *dataset.Column, looks int) ui.Item {
 	heights, span, whole := figure.Preview(column.Values, looks)
-	item := ui.Item{Text: column.Name, Preview: heights, Detail: "text"}
+	item := ui.Item{Text: column.Name, Preview: heights, Detail: "text " + column.Example()}
 	if span.Min <= span.Max {
 		ends := text.Brief(span.Min, 4) + " to " + text.Brief(span.Max, 4) + " " + column.Unit
 		if column.Kind == dataset.Time {

@@ -98,14 +98,27 @@ func remarks(r *analysis.Result, phase analysis.Phase) (all []ui.Remark) {
 	}
 	story, told := r.Story(phase)
 	all = append(all, ui.Remark{Text: story})
-	for _, tone := range []ui.Tone{ui.Warning, ui.Aside} {
-		for _, note := range r.Notes {
-			if note.Warning == (tone == ui.Warning) && (note.Code != told || note.Message != story) {
-				all = append(all, ui.Remark{Text: withKeys(note), Tone: tone})
-			}
+	for _, note := range slices.SortedStableFunc(slices.Values(r.Notes), func(a, b analysis.Note) int { return urgency(b) - urgency(a) }) {
+		remark := ui.Remark{Text: withKeys(note), Tone: ui.Aside}
+		if note.Warning {
+			remark.Tone = ui.Warning
+		}
+		if note.Code != told || note.Message != story {
+			all = append(all, remark)
 		}
 	}
 	return all
+}
+
+// urgency ranks the notes for a window with room for few.
+func urgency(note analysis.Note) int {
+	switch {
+	case note.Code == analysis.NoteAnomalies:
+		return 2
+	case note.Warning:
+		return 1
+	}
+	return 0
 }
 
 // withKeys words a note with the keys that deal with it, in place of the flags.
@@ -113,6 +126,7 @@ func withKeys(note analysis.Note) string {
 	const model = "e changes it."
 	return strings.TrimSpace(note.Message + " " + map[analysis.Code]string{
 		analysis.NoteColumns:      "d picks others.",
+		analysis.NoteErrorBars:    "d, w takes it.",
 		analysis.NoteEdited:       "u undoes.",
 		analysis.NoteDegree:       "←→ change it.",
 		analysis.NoteInterpolates: "← lowers the degree.",

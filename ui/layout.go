@@ -64,9 +64,10 @@ func arrange(s *Scene, t Terminal) (l layout) {
 	}
 	side := page
 	side.width = min(max(page.width*2/5-8, 31), 50)
+	l.table = parameterTable(s, t, side.width)
+	side.width += min(max(l.table.width(t)-1-side.width, 0), page.width/8) // for numbers with exponents
 	side.x, page.width = page.right()-side.width, page.width-side.width-2-gap
 	l.arrangeCharts(s, page, gap)
-	l.table = parameterTable(s, t, side.width)
 	l.arrangeSide(s, side, gap)
 	return l
 }

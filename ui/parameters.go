@@ -43,7 +43,11 @@ func (tb *table) curve(s *Scene, t Terminal, width int) {
 	if width > 60 {
 		headings = append(headings, text.Percent(level)+" from", "to")
 	}
-	tb.addGrid(t, width, 1, s.Tuning, headings, rows)
+	keep := 1
+	if c.Interpolates && s.Result.Data.SD == nil && c.Degree > 4 {
+		headings, rows, keep = []string{"w", "", "w"}, sideBySide(rows), 3
+	}
+	tb.addGrid(t, width, keep, s.Tuning, headings, rows)
 
 	before := len(tb.rows)
 	facts := [][2]string{{"σ", number(c.Sigma)}, {"β", number(c.Beta)}, {"log L", text.Fixed(c.LogLikelihood)}, {"R²", number(c.RSquared)}}
@@ -61,6 +65,17 @@ func (tb *table) curve(s *Scene, t Terminal, width int) {
 		tb.addFacts(t, width, facts...)
 	}
 	tb.footer, tb.essential = len(tb.rows)-before, len(tb.rows)
+}
+
+// sideBySide sets the later half of the coefficients where their undefined errors would stand.
+func sideBySide(rows []gridRow) []gridRow {
+	left, right := rows[:(len(rows)+1)/2], rows[(len(rows)+1)/2:]
+	for i := range left {
+		if left[i].entries = left[i].entries[:1]; i < len(right) {
+			left[i].entries = append(left[i].entries, entry{value: right[i].label.text, ink: dim}, right[i].entries[0])
+		}
+	}
+	return left
 }
 
 // mixtureRows builds the grid of a mixture, marking what the last step changed.

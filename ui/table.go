@@ -145,6 +145,13 @@ func (tb *table) addFacts(t Terminal, width int, facts ...[2]string) {
 
 func (tb *table) addLine(spans ...span) { tb.rows = append(tb.rows, tableRow{spans: spans}) }
 
+func (tb table) width(t Terminal) (widest int) {
+	for _, row := range tb.rows {
+		widest = max(widest, t.width(row.spans...))
+	}
+	return widest
+}
+
 // visible is the rows that fit in that height, scrolled so that a knob being turned is in view.
 func (tb table) visible(tuning *Knob, height int) []tableRow {
 	if tb.essential <= height {

@@ -71,7 +71,7 @@ func findColumns(table *dataset.Table, references ...string) ([]*dataset.Column,
 // NaturalKind is the model that a person would try first on a table: a curve if it has an x and a
 // y, and a mixture for one column of measurements or for a log.
 func NaturalKind(table *dataset.Table) Kind {
-	if x, _, err := table.CurveColumns(nil, nil); err != nil || x == nil || isLog(table) {
+	if x, _, err := table.CurveColumns(nil, nil); err != nil || x == nil || table.IsLog() {
 		return Mixture
 	}
 	return Curve
@@ -111,12 +111,4 @@ func (e *Engine) Check(ctx context.Context, s Spec) error {
 	}
 	_, err = findColumns(table, append(splitReferences(table, s.X), s.Y, s.SD, s.Count)...)
 	return err
-}
-
-// isLog reports a table of timed events: it has a time and a duration.
-func isLog(table *dataset.Table) bool {
-	has := func(kind dataset.Kind) bool {
-		return slices.ContainsFunc(table.Columns, func(c *dataset.Column) bool { return c.Kind == kind })
-	}
-	return has(dataset.Duration) && has(dataset.Time)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/likely/likely/em"
 	"github.com/likely/likely/fit"
 )
 
@@ -136,4 +137,15 @@ func (r *run) finishCurve(c CurveFit, draft bool) (*Result, error) {
 		}
 	}
 	return r.publish(Result{Curve: &c, Draft: draft}), nil
+}
+
+// Robust asks for a curve's degree, columns and edits again, as one curve beside a background for
+// wild points. Moved and added points go with the error bars, which a mixture does not take.
+func (r *Result) Robust() Spec {
+	s := NewSpec(CurveMixture, r.Spec.Source)
+	s.X, s.Y, s.Degree, s.K, s.Background = r.Data.References(1), r.Data.Reference(1), r.Curve.Degree, 1, em.On
+	if s.Edits = r.Spec.Edits; r.Data.SD != nil {
+		s.Edits = Edits{Excluded: r.Spec.Edits.Excluded}
+	}
+	return s
 }

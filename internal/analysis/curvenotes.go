@@ -3,6 +3,7 @@ package analysis
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/likely/likely/fit"
 	"github.com/likely/likely/internal/text"
@@ -81,7 +82,7 @@ func (b *notebook) onResiduals(r *Result) {
 		if score := math.Abs(d.OutlierScore); score < 1e6 {
 			size = text.Brief(score, 2) + " standard deviations"
 		}
-		b.warn(NoteOutlier, fmt.Sprintf("%s, or fit robustly: likely em -y COLUMN -k 1 --background on --degree %d.", exclude(p), c.Degree),
+		b.warn(NoteOutlier, exclude(p)+", or fit robustly: "+r.robustCommand(),
 			"%s", text.Sentence(fmt.Sprintf("%s is an outlier, %s from the curve through the other points", p.Label(), size)))
 	}
 	if d.Leverage >= 0 {
@@ -101,6 +102,11 @@ func (b *notebook) onQuestions(r *Result) {
 	x, y := r.Data.Variables[0], r.Data.Variables[1]
 	first, last := r.Curve.Range()
 	span := x.Format(first, 7) + " to " + x.Format(last, 7)
+	for variable, typed := range [][]string{r.Spec.At, r.Spec.Solve} {
+		if whole, fraction, found := splitDecimal(typed); found && r.Data.decimalComma(variable) {
+			b.warn(NoteTwoValues, "", "Read %[1]s,%[2]s as two values. For one, write %[1]s.%[2]s.", whole, fraction)
+		}
+	}
 	for _, p := range r.Curve.Predictions {
 		if p.X < first || p.X > last {
 			b.warn(NoteExtrapolation, "", "The prediction at %s is an extrapolation: the data runs from %s.", x.Format(p.X, 10), span)
@@ -109,4 +115,15 @@ func (b *notebook) onQuestions(r *Result) {
 	for _, target := range r.Curve.Unsolved {
 		b.warn(NoteNoSolution, "", "The curve never equals %s for x from %s.", y.Format(target, 10), span)
 	}
+}
+
+// splitDecimal finds two values of a list that may have been one number with a decimal comma.
+func splitDecimal(typed []string) (whole, fraction string, found bool) {
+	digits := func(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
+	for i := 1; i < len(typed); i++ {
+		if digits(strings.TrimPrefix(typed[i-1], "-")) && digits(typed[i]) {
+			return typed[i-1], typed[i], true
+		}
+	}
+	return "", "", false
 }

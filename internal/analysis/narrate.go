@@ -46,7 +46,8 @@ func degreeStory(c *CurveFit) string {
 	case c.Degree < c.Best:
 		return fmt.Sprintf("Too stiff: degree %d would raise log L by %s, well worth its terms.", c.Best, text.Brief(gain(c.Best), 3))
 	case c.Degree > c.Best:
-		return fmt.Sprintf("Over-fitting: log L is only %s above degree %d, as noise alone would give.", text.Brief(-gain(c.Best), 3), c.Best)
+		return fmt.Sprintf("Over-fitting: %s past degree %d, for %s in log L that noise could give.",
+			text.Plural(c.Degree-c.Best, "term"), c.Best, text.Brief(-gain(c.Best), 3))
 	case c.Degree+1 < len(c.Scores) && text.Finite(gain(c.Degree+1)):
 		return fmt.Sprintf("Degree %d would raise log L by only %s: not worth another term.", c.Degree+1, text.Brief(gain(c.Degree+1), 2))
 	}

@@ -16,6 +16,7 @@ type Code string
 const (
 	NoteReading       Code = "reading"
 	NoteColumns       Code = "columns"
+	NoteErrorBars     Code = "error-bars"
 	NoteTime          Code = "time"
 	NoteSkipped       Code = "skipped"
 	NoteEdited        Code = "edited"
@@ -30,6 +31,7 @@ const (
 	NotePattern       Code = "pattern"
 	NoteUneven        Code = "uneven"
 	NoteExtrapolation Code = "extrapolation"
+	NoteTwoValues     Code = "two-values"
 	NoteNoSolution    Code = "no-solution"
 	NoteCoverage      Code = "coverage"
 	NoteComponents    Code = "components"
@@ -97,6 +99,9 @@ func (b *notebook) onData(r *Result) {
 	case s.Demo != nil:
 	case s.Kind != Mixture && (len(s.X) == 0 || s.Y == ""):
 		b.tell(NoteColumns, "Choose others with -x and -y.", "Took %s as x and %s as y.", data.Variables[0].Label(), data.Variables[1].Label())
+		if bars := data.Table.ErrorBars(data.columns...); bars != nil && s.Kind == Curve && s.SD == "" {
+			b.tell(NoteErrorBars, "Use it with --sd "+quote(Reference(data.Table, bars))+".", "Left out %s, which may hold error bars.", text.Clean(bars.Name))
+		}
 	case len(s.X) == 0:
 		b.tell(NoteColumns, "Choose others with -x.", "Took %s.", text.List(data.Variables[:len(data.X)], ", ", Variable.Label))
 	}
@@ -106,7 +111,7 @@ func (b *notebook) onData(r *Result) {
 		}
 	}
 	if skipped := data.selection; skipped.Skipped > 0 {
-		b.warn(NoteSkipped, "", "%s", SkippedMessage(skipped.Skipped, skipped.SkippedLines))
+		b.warn(NoteSkipped, "", "%s", SkippedMessage(skipped.Skipped, skipped.SkippedLines, data.gappyColumns()))
 		if skipped.Unreadable > 0 {
 			(*b)[len(*b)-1].Message += fmt.Sprintf(" %s could not be read, such as %s on line %d.",
 				text.Plural(skipped.Unreadable, "value"), skipped.Example, skipped.ExampleLine)
@@ -117,8 +122,9 @@ func (b *notebook) onData(r *Result) {
 	}
 }
 
-// SkippedMessage reports rows that lack a value, given the first of their lines.
-func SkippedMessage(count int, lines []int) string {
+// SkippedMessage reports rows that lack a value, given the first of their lines and, if that is
+// not plain, the columns that they lack it in.
+func SkippedMessage(count int, lines []int, columns []string) string {
 	lines = lines[:min(len(lines), 5)]
 	where := "line " + text.List(lines, ", ", strconv.Itoa)
 	if count > 1 {
@@ -127,7 +133,11 @@ func SkippedMessage(count int, lines []int) string {
 	if count > len(lines) {
 		where += ", …"
 	}
-	return fmt.Sprintf("Skipped %s without a number (%s).", text.Plural(count, "row"), where)
+	lacking := "a number"
+	if columns != nil {
+		lacking += " in " + strings.Join(columns, " or ")
+	}
+	return fmt.Sprintf("Skipped %s without %s (%s).", text.Plural(count, "row"), lacking, where)
 }
 
 // Summary counts the edits: "2 excluded, 1 added".

@@ -55,12 +55,27 @@ type Projection struct {
 	Shift    float64 // on the log scale, from a value to the middle of its step
 }
 
-// Of is the coordinate of a value. On the log scale a rounded 0 stands at a third of a step.
+// Of is the coordinate of a value. On the log scale a rounded 0 stands at a third of a step,
+// and so does a negative value.
 func (p Projection) Of(value float64) float64 {
 	if p.Log {
 		return math.Log(max(value+p.Shift, p.Step/3))
 	}
 	return value
+}
+
+// Cell is the coordinates of the values that round to one. That of 0 has no lower end on the log
+// scale, and is drawn as wide as the next.
+func (p Projection) Cell(value float64) Span {
+	if p.Step == 0 {
+		at := p.Of(value)
+		return Span{at, at}
+	}
+	cell := Span{p.Of(value - p.Step/2), p.Of(value + p.Step/2)}
+	if p.Log && value >= 0 && value+p.Shift <= p.Step/2 {
+		cell.Min = cell.Max - math.Log(3)
+	}
+	return cell
 }
 
 // Value is the inverse of Of.
@@ -217,11 +232,9 @@ func (s *Sample) Tally(ctx context.Context, p Projection, span Span) (*Tally, er
 				count = s.Counts[row]
 			}
 			t.Total += count
-			from := math.Floor(span.Share(p.Of(value-p.Step/2)) * tallyBins)
-			to := from + 1
-			if p.Step > 0 {
-				to = max(to, math.Floor(span.Share(p.Of(value+p.Step/2))*tallyBins))
-			}
+			cell := p.Cell(value)
+			from := math.Floor(span.Share(cell.Min) * tallyBins)
+			to := max(from+1, math.Floor(span.Share(cell.Max)*tallyBins))
 			switch {
 			case !(to > 0):
 				t.Below += count

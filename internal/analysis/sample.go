@@ -161,6 +161,20 @@ func (s *Sample) columnNames() string {
 	return text.List(s.Variables, ", ", func(v Variable) string { return text.Clean(v.Name) })
 }
 
+// gappyColumns names the first few of several columns in which rows lack a value.
+func (s *Sample) gappyColumns() (names []string) {
+	for _, column := range s.selection.Gappy[:min(len(s.selection.Gappy), 3)] {
+		if len(s.Variables) > 1 {
+			names = append(names, text.Clean(column.Name))
+		}
+	}
+	return names
+}
+
+func (s *Sample) decimalComma(variable int) bool {
+	return s.columns[variable] != nil && s.columns[variable].DecimalComma()
+}
+
 // parse reads values as typed for one of the Variables.
 func (s *Sample) parse(variable int, typed []string) (values []float64, _ error) {
 	column := s.columns[variable]

@@ -78,7 +78,7 @@ func (c Console) apply(ctx context.Context, savedPath, path, out string, options
 		rows := report.NewRowWriter(w, model)
 		err := dataset.Stream(ctx, name, input, options, func(batch *dataset.Table) error { return rows.Write(ctx, batch) })
 		if err == nil && rows.Skipped > 0 {
-			c.say("note: " + analysis.SkippedMessage(rows.Skipped, rows.SkippedLines))
+			c.say("note: " + analysis.SkippedMessage(rows.Skipped, rows.SkippedLines, nil))
 		}
 		return err
 	}

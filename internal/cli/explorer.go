@@ -1,21 +1,15 @@
 package cli
 
 import (
-	"context"
-	"errors"
 	"slices"
 
-	tea "github.com/charmbracelet/bubbletea"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/likely/likely/internal/analysis"
 	"github.com/likely/likely/internal/dataset/demo"
-	"github.com/likely/likely/internal/report"
 	"github.com/likely/likely/model"
 )
-
-const framesPerSecond = 120
 
 type explorer struct {
 	*request
@@ -86,13 +80,11 @@ func (e *explorer) run(command *cobra.Command, given []string) error {
 	return e.explore(command.Context(), config)
 }
 
-var errNoTerminal = analysis.UsageError("the explorer needs a terminal; without one, use likely fit or likely em")
-
 // chooseScreen sets the kind if the flags tell it.
 func (e *explorer) chooseScreen(flags *pflag.FlagSet) (told bool, _ error) {
 	curveFlag, forCurve := analysis.Given(flags, analysis.CurveOnly)
 	mixtureFlag, forMixture := analysis.Given(flags, analysis.MixtureOnly)
-	named := analysis.Kind(slices.Index(report.ScreenNames, e.screen))
+	named := analysis.Kind(slices.Index(analysis.ScreenNames, e.screen))
 	switch s := &e.spec; {
 	case e.screen != "" && named < 0:
 		return false, analysis.Usagef("--screen must be curve, mixture or curves")
@@ -134,18 +126,4 @@ func (e *explorer) openDemo(flags *pflag.FlagSet, kindTold bool) {
 	case s.Kind != analysis.Curve && s.Position() == analysis.Unset && !flags.Changed("k"):
 		s.Steps = 0
 	}
-}
-
-// explore runs the explorer on the console's terminal until the user quits or ctx ends.
-func (c Console) explore(ctx context.Context, config model.Config) error {
-	if _, isTerminal := terminalOf(c.Out); !isTerminal {
-		return errNoTerminal
-	}
-	jobs, stop := context.WithCancel(ctx)
-	defer stop()
-	config.Environment, config.Output = c.Environment, c.Out
-	program := tea.NewProgram(model.New(jobs, config), tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(framesPerSecond), tea.WithoutSignalHandler())
-	context.AfterFunc(jobs, program.Quit)
-	_, err := program.Run()
-	return errors.Join(err, ctx.Err())
 }

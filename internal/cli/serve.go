@@ -133,10 +133,12 @@ func (s *server) announce(address *net.TCPAddr, config serve.Config) string {
 	if config.Presenters != nil {
 		fmt.Fprintf(s.Out, "Present:    %s\n", joinLine(address, serve.PresenterUser+"@"))
 	}
+	greeting := "Join with " + join + " (host key " + fingerprint + ")."
 	if address.IP.IsLoopback() {
 		s.say("Only this machine can join. For a class, add --listen :2222 with --authorized-keys FILE or --public.")
+		greeting += " Without --listen, only this machine can."
 	}
-	return "Join with " + join + " (host key " + fingerprint + ")."
+	return greeting
 }
 
 func joinLine(address *net.TCPAddr, user string) string {

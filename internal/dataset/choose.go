@@ -29,7 +29,7 @@ const (
 	codeWords       = " status code class label group cluster category type flag species level "
 	timelineWords   = " time timestamp ts date datetime year yr epoch "
 	predictorWords  = " x t time year month week day days hour hours minute minutes second seconds step epoch iteration age dose conc concentration "
-	errorWords      = " err error sd std stdev stderr sigma sem se uncertainty dy yerr "
+	errorWords      = " err error sd std stdev stderr sigma sem se uncertainty dy yerr fehler unsicherheit standardabweichung incertitude erreur écarttype "
 )
 
 func hasWord(list, word string) bool {
@@ -40,6 +40,10 @@ func hasWord(list, word string) bool {
 func mentions(name, list string) bool {
 	words := slices.DeleteFunc(nameWords(name), func(word string) bool { return isDigit(word[0]) })
 	return len(words) > 0 && hasWord(list, words[len(words)-1])
+}
+
+func namesError(name string) bool {
+	return mentions(name, errorWords) || hasWord(errorWords, bareName(name)) || strings.Contains(name, "±")
 }
 
 // pattern is what a column's values look like, judged from at most a few thousand of them.
@@ -77,8 +81,7 @@ func patternOf(values []float64) pattern {
 	return p
 }
 
-func roleOf(c *Column) role {
-	p := patternOf(c.Values)
+func roleOf(c *Column, p pattern) role {
 	plain := c.Kind == Number && c.Unit == "" && c.err == nil
 	switch {
 	case len(p.distinct) == 1 && len(c.Values) > 1 && !slices.ContainsFunc(c.Values, func(v float64) bool { return math.Abs(v-p.distinct[0]) > 0 }):
@@ -116,7 +119,8 @@ func wholeRole(name string, p pattern) (role, bool) {
 
 type candidate struct {
 	*Column
-	role role
+	role    role
+	missing float64 // the share of its rows
 }
 
 // candidates are the numeric columns that are not taken, likeliest first.
@@ -124,7 +128,8 @@ func (t *Table) candidates(taken []*Column) []candidate {
 	var free []candidate
 	for _, c := range t.Columns {
 		if c.Kind != Text && !slices.Contains(taken, c) {
-			free = append(free, candidate{c, roleOf(c)})
+			p := patternOf(c.Values)
+			free = append(free, candidate{c, roleOf(c, p), float64(p.missing) / float64(p.missing+p.present)})
 		}
 	}
 	slices.SortStableFunc(free, func(a, b candidate) int { return cmp.Compare(a.role, b.role) })
@@ -143,12 +148,41 @@ func (t *Table) noNumbers() error {
 	return fmt.Errorf("%s has no column of numbers; it has %s", text.Clean(t.Name), quoteNames(t.Columns))
 }
 
+// IsLog reports a table of events: it has a time and a duration, or an HTTP status.
+func (t *Table) IsLog() bool {
+	has := func(kind Kind) bool {
+		return slices.ContainsFunc(t.Columns, func(c *Column) bool { return c.Kind == kind })
+	}
+	return has(Duration) && has(Time) ||
+		has(Text) && slices.ContainsFunc(t.Columns, func(c *Column) bool { return c.Kind == Number && patternOf(c.Values).statuses })
+}
+
+// ErrorBars returns a column that is not taken and is named like error bars, or nil.
+func (t *Table) ErrorBars(taken ...*Column) *Column {
+	for _, c := range t.Columns {
+		if c.Kind != Text && !slices.Contains(taken, c) && namesError(c.Name) {
+			return c
+		}
+	}
+	return nil
+}
+
 // MixtureColumns are the columns that a person would model: the measurements, or failing those
-// the one likeliest column.
+// the one likeliest column. One that would cost a tenth of the rows is not worth having.
 func (t *Table) MixtureColumns(taken ...*Column) ([]*Column, error) {
+	const affordable = 0.1
+	free := t.candidates(taken)
+	if len(free) > 0 && free[0].role != measurement {
+		return []*Column{free[0].Column}, nil
+	}
+	free = slices.DeleteFunc(free, func(c candidate) bool { return c.role != measurement })
+	least := 1.0
+	for _, c := range free {
+		least = min(least, c.missing)
+	}
 	var chosen []*Column
-	for i, c := range t.candidates(taken) {
-		if i == 0 || c.role == measurement {
+	for _, c := range free {
+		if c.missing <= least+affordable || t.Rows() < 100 {
 			chosen = append(chosen, c.Column)
 		}
 	}
@@ -179,7 +213,7 @@ func (t *Table) CurveColumns(x, y *Column, taken ...*Column) (*Column, *Column, 
 	called := func(name string) func(candidate) bool {
 		return func(c candidate) bool { return bareName(c.Name) == name }
 	}
-	amount := func(c candidate) bool { return c.role == measurement && !mentions(c.Name, errorWords) }
+	amount := func(c candidate) bool { return c.role == measurement && !namesError(c.Name) }
 	if y == nil {
 		y = take(called("y"))
 	}

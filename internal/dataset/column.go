@@ -41,6 +41,17 @@ type Column struct {
 // Err is an ambiguity or conflict that makes Values unfit for use.
 func (c *Column) Err() error { return c.err }
 
+// DecimalComma reports whether the column's numbers are written with a decimal comma.
+func (c *Column) DecimalComma() bool { return c.reading.comma }
+
+// Example is the first cell of a column of text, safe to print. It is empty if there is none.
+func (c *Column) Example() string {
+	if !c.unreadable.seen() {
+		return ""
+	}
+	return quote(c.unreadable.text)
+}
+
 // Parse reads a value typed by the user, in the column's unit.
 func (c *Column) Parse(s string) (float64, error) {
 	r := reading{kind: c.Kind, unit: c.Unit, dayFirst: c.reading.dayFirst, compactDates: c.Kind == Time}

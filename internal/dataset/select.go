@@ -11,9 +11,10 @@ import (
 type Selection struct {
 	Values       [][]float64 // the columns' own slices when nothing is skipped
 	Skipped      int
-	SkippedLines []int  // the first few
-	Unreadable   int    // how many skipped rows held junk rather than a missing marker
-	Example      string // the first such cell, quoted and safe to print
+	SkippedLines []int     // the first few
+	Gappy        []*Column // those that lack a value somewhere
+	Unreadable   int       // how many skipped rows held junk rather than a missing marker
+	Example      string    // the first such cell, quoted and safe to print
 	ExampleLine  int
 
 	gaps []gap
@@ -36,18 +37,19 @@ func (s *Selection) Row(i int) int {
 // Select keeps the rows that have a value in each of the columns.
 func (t *Table) Select(columns ...*Column) (*Selection, error) {
 	s := &Selection{Values: make([][]float64, len(columns))}
-	complete := true
 	for i, c := range columns {
 		if err := t.usable(c); err != nil {
 			return nil, err
 		}
 		s.Values[i] = c.Values
-		complete = complete && !hasNaN(c.Values)
+		if hasNaN(c.Values) {
+			s.Gappy = append(s.Gappy, c)
+		}
 		if bad := c.unreadable; bad.seen() && (s.ExampleLine == 0 || bad.line < s.ExampleLine) {
 			s.Example, s.ExampleLine = quote(bad.text), bad.line
 		}
 	}
-	if complete {
+	if s.Gappy == nil {
 		return s, nil
 	}
 	for row := range t.Rows() {

@@ -69,13 +69,17 @@ func (t *Table) RowAt(line int) (row int, ok bool) {
 func (t *Table) Notes() []string { return slices.Clone(t.notes) }
 
 // Find returns the column with a name, or with a number from 1. Where nothing matches more closely,
-// letter case, word separators and a unit in brackets are ignored.
+// letter case, word separators and a unit in brackets are ignored, and then the keys above a nested one.
 func (t *Table) Find(ref string) (*Column, error) {
-	for _, simplify := range []func(string) string{strings.TrimSpace, foldName, bareName} {
-		var found []*Column
+	alike := func(simplify func(string) string) func(string) bool {
 		want := simplify(ref)
+		return func(name string) bool { return want != "" && simplify(name) == want }
+	}
+	nested := func(name string) bool { return ref != "" && strings.HasSuffix(foldName(name), "."+foldName(ref)) }
+	for _, matches := range []func(string) bool{alike(strings.TrimSpace), alike(foldName), alike(bareName), nested} {
+		var found []*Column
 		for _, c := range t.Columns {
-			if want != "" && simplify(c.Name) == want {
+			if matches(c.Name) {
 				found = append(found, c)
 			}
 		}
@@ -102,7 +106,7 @@ func nameWords(name string) []string {
 	if bracket := strings.IndexAny(name, "(["); bracket > 0 {
 		name = name[:bracket]
 	}
-	return strings.FieldsFunc(name, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("_-.:", r) })
+	return strings.FieldsFunc(name, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("_-.:±", r) })
 }
 
 func quoteNames(columns []*Column) string {

@@ -151,7 +151,7 @@ func (d *drawing) residuals(predictions []fit.Prediction) *Chart {
 		reach = max(reach, min(p.Prediction[1]-p.Mean, 4*(p.Plugin[1]-p.Mean)))
 	}
 	for i, p := range d.sketch.Points {
-		reach = max(reach, math.Abs(p.Values[1]-reference.At(p.Values[0])))
+		reach = max(reach, math.Abs(p.Values[1]-reference.At(p.Values[0]))+d.sd(p))
 		chart.Cloud = append(chart.Cloud, d.residual(p, Data))
 		chart.Cloud[i].Rare = i >= d.sketch.Even
 	}

@@ -20,6 +20,8 @@ func (d *drawing) histogram(ctx context.Context) error {
 	}
 	if step := d.Across.Step; !d.Across.Log {
 		x.Min, x.Max = x.Min-step/2, x.Max+step/2
+	} else if zero := d.Across.Cell(0); step > 0 && x.Min < zero.Max {
+		x.Min = min(x.Min, zero.Min)
 	}
 	chart := d.mainChart(x, Axis{Label: "density"})
 	bars, err := d.shares(ctx, chart.X.Span)

@@ -134,6 +134,9 @@ func (l layers) marks(c draw.Canvas) {
 				continue
 			}
 			style := draw.TextStyle{Color: color.Black, Font: sans(11), XAlign: draw.XCenter, YAlign: draw.YCenter, Handler: plot.DefaultTextHandler}
+			if at.Y == c.Max.Y {
+				at.X, style.XAlign = at.X+3, draw.XLeft // beside a spike that runs off the top
+			}
 			c.FillText(style, at, mark.Text)
 		}
 	}

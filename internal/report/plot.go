@@ -18,6 +18,7 @@ import (
 	"gonum.org/v1/plot/vg/vgpdf"
 	"gonum.org/v1/plot/vg/vgsvg"
 
+	"github.com/likely/likely/fit"
 	"github.com/likely/likely/internal/analysis"
 	"github.com/likely/likely/internal/figure"
 	"github.com/likely/likely/internal/text"
@@ -27,6 +28,7 @@ const (
 	pageWidth, pageHeight = 7.5 * vg.Inch, 5 * vg.Inch
 	pageMargin            = 10
 	legendWidth           = 100
+	titleLength           = 80 // characters that fit across the page
 	dotsPerInch           = 200
 )
 
@@ -68,6 +70,11 @@ func WritePlot(ctx context.Context, w io.Writer, r *analysis.Result, view figure
 	chart, strip := board.Charts[figure.Main], board.Charts[figure.Strip]
 	main := newPlot(chart, 8)
 	main.Title.Text, main.Title.Padding = plotTitle(r), 8
+	if r.Curve != nil && !r.Data.Variables[0].IsTime() {
+		if equation := "y = " + r.Curve.Equation(fit.Plain, "x"); len(equation) <= titleLength {
+			main.Title.Text += "\n" + equation
+		}
+	}
 	if r.Curve != nil && strip.Empty == "" {
 		lower, cut := newPlot(strip, 4), area.Size().Y*0.3
 		if strip.X == chart.X {
@@ -81,7 +88,7 @@ func WritePlot(ctx context.Context, w io.Writer, r *analysis.Result, view figure
 		lower.Draw(below)
 	}
 	main.Draw(area)
-	drawLegend(chart, main, draw.Crop(area, area.Size().X+8, legendWidth, 0, -22))
+	drawLegend(legendOf(r, chart), main, draw.Crop(area, area.Size().X+8, legendWidth, 0, -22))
 	_, err = page.WriteTo(w)
 	return err
 }
@@ -135,8 +142,21 @@ func (t thumbnail) Thumbnail(c *draw.Canvas) {
 	}
 }
 
-func drawLegend(chart *figure.Chart, p *plot.Plot, area draw.Canvas) {
-	legend, entries := p.Legend, chart.Legend
+// legendOf gives each component's entry its weight. In a histogram it is a line, as drawn.
+func legendOf(r *analysis.Result, chart *figure.Chart) []figure.Entry {
+	return mapped(chart.Legend, func(entry figure.Entry) figure.Entry {
+		if entry.Pen >= 0 {
+			entry.Label += "  " + text.Brief(100*r.Mixture.Components[entry.Pen].Weight, 3) + "%"
+		}
+		if chart.Bars != nil && entry.Pen >= figure.Background {
+			entry.Shape = figure.AsLine
+		}
+		return entry
+	})
+}
+
+func drawLegend(entries []figure.Entry, p *plot.Plot, area draw.Canvas) {
+	legend := p.Legend
 	legend.TextStyle.Font, legend.Top, legend.Left, legend.Padding = sans(9), true, true, vg.Length(min(4, 40/len(entries)))
 	for _, entry := range entries {
 		legend.Add(entry.Label, thumbnail(entry))

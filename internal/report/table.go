@@ -123,11 +123,15 @@ func (s *sheet) mixture(ctx context.Context, r *analysis.Result) error {
 	s.line(fmt.Sprintf("%s: %s, %s, %s, %s", r.Spec.Name(), what, text.Plural(len(m.Components), "component"), text.Plural(int(r.Data.Observations()), "row"), state))
 	headings, rows := componentGrid(r, m.Mixture)
 	if m.Background > 0 {
-		rows = append(rows, slices.Concat([]string{"background", "", precise(m.Background)}, make([]string, len(headings)-3)))
+		rows = append(rows, slices.Concat([]string{"0 (background)", "", share(r, m.Background), precise(m.Background)}, make([]string, len(headings)-4)))
 	}
 	s.grid(headings, 2, rows)
+	iterations := text.Count(m.Iteration)
+	if m.Optimum {
+		iterations = text.Undefined // a search takes no one number of them
+	}
 	s.facts([]string{"log-likelihood", text.Fixed(m.LogLikelihood)}, []string{"AIC", text.Fixed(m.AIC)}, []string{"BIC", text.Fixed(m.BIC)},
-		[]string{"iterations", text.Count(m.Iteration)}, []string{"anomalies", text.Count(m.Anomalies.Count)})
+		[]string{"iterations", iterations}, []string{"anomalies", text.Count(m.Anomalies.Count)})
 	if trace := traced(r); trace != nil {
 		rows = nil
 		for i, it := range trace {
@@ -148,28 +152,37 @@ func (s *sheet) mixture(ctx context.Context, r *analysis.Result) error {
 // componentGrid has a row for each component and column, or for each component and coefficient.
 func componentGrid(r *analysis.Result, m em.Mixture) (headings []string, rows [][]string) {
 	logs := slices.Contains(m.Log, true)
-	headings = []string{"component", "column", "weight", "mean", "sd"}
+	headings = []string{"component", "column", "rows", "weight", "mean", "sd"}
 	if m.Curves() {
-		headings[1], headings[3] = "term", "coefficient"
+		headings[1], headings[4] = "term", "coefficient"
 	} else if logs {
-		headings = []string{"component", "column", "weight", "median", "fitted mean", "fitted sd"}
+		headings = []string{"component", "column", "rows", "weight", "median", "mean", "sd"}
+		if !slices.Contains(m.Log, false) {
+			headings[5], headings[6] = "mean of ln", "sd of ln"
+		}
 	}
 	for k, c := range m.Components {
-		name, weight, sd := fmt.Sprintf("%d (%s)", k+1, text.Letter(k)), precise(c.Weight), precise(c.Sigma)
+		name, count, weight, sd := fmt.Sprintf("%d (%s)", k+1, text.Letter(k)), share(r, c.Weight), precise(c.Weight), precise(c.Sigma)
 		for i := range analysis.Location(c) {
 			if m.Curves() {
-				rows = append(rows, []string{name, text.Power("x", i), weight, text.Digits(c.Curve.Powers()[i], 10), sd})
+				rows = append(rows, []string{name, text.Power("x", i), count, weight, text.Digits(c.Curve.Powers()[i], 10), sd})
 			} else {
-				rows = append(rows, append([]string{name, columnName(r, m, i), weight}, locationCells(m, c, i, logs)...))
+				rows = append(rows, append([]string{name, columnName(r, m, i), count, weight}, locationCells(m, c, i, logs)...))
 			}
-			name, weight, sd = "", "", ""
+			name, count, weight, sd = "", "", "", ""
 		}
 	}
 	return headings, rows
 }
 
+// share is how many rows a weight is worth.
+func share(r *analysis.Result, weight float64) string {
+	return text.Count(int(weight*r.Data.Observations() + 0.5))
+}
+
+// columnName says if a column is in logs, unless the headings say so of all.
 func columnName(r *analysis.Result, m em.Mixture, i int) string {
-	if m.Log[i] {
+	if m.Log[i] && slices.Contains(m.Log, false) {
 		return r.Data.Variables[i].Label() + ", in logs"
 	}
 	return r.Data.Variables[i].Label()

@@ -13,6 +13,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"golang.org/x/time/rate"
 
+	"github.com/likely/likely/internal/keyboard"
 	"github.com/likely/likely/model"
 )
 
@@ -108,7 +109,7 @@ func (s *Server) explore(ctx context.Context, end context.CancelCauseFunc, sessi
 
 	config.Environment, config.Output = append(session.Environ(), "TERM="+c.term), out
 	v := &viewer{
-		Model: model.New(ctx, config), ctx: ctx, end: end, timeouts: s.Timeouts, input: session, screen: screen,
+		Model: model.New(ctx, config), ctx: ctx, end: end, timeouts: s.Timeouts, input: keyboard.Reader{From: session}, screen: screen,
 		seat: seat, events: rate.NewLimiter(eventsPerSecond, eventBurst),
 	}
 	program := tea.NewProgram(v, tea.WithContext(ctx), tea.WithInput(v), tea.WithOutput(io.Discard), tea.WithoutRenderer(),

@@ -1,7 +1,6 @@
 package serve
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -9,9 +8,9 @@ import (
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/time/rate"
 
+	"github.com/likely/likely/internal/keyboard"
 	"github.com/likely/likely/model"
 )
 
@@ -21,52 +20,33 @@ type viewer struct {
 	ctx      context.Context
 	end      context.CancelCauseFunc
 	timeouts Timeouts
-	input    io.Reader
+	input    keyboard.Reader
 	screen   *painter
 	seat     *seat
 	events   *rate.Limiter
 
 	resizes     int
-	held        []byte       // the start of an escape sequence whose end is yet to come
 	behindSince time.Time    // since when more input has been waiting than one read takes
 	unparsed    atomic.Int64 // bytes since the last event
 	active      atomic.Bool  // there was an event since the last check for idleness
 }
 
-// Read hands over whole escape sequences only, as bubbletea takes the halves of one for typed keys.
-// It ends a flood, and ends the session with the input, which bubbletea would outlive.
+// Read ends a flood, and ends the session with the input, which bubbletea would outlive.
 func (v *viewer) Read(buffer []byte) (int, error) {
-	held := copy(buffer, v.held)
-	n, err := v.input.Read(buffer[held:])
+	n, err := v.input.Read(buffer)
 	if err != nil {
 		v.end(nil)
 	}
-	data, more := buffer[:held+n], held+n == len(buffer)
-	if !more {
+	if !v.input.Behind {
 		v.behindSince = time.Time{}
 	} else if v.behindSince.IsZero() {
 		v.behindSince = time.Now()
 	}
-	if v.unparsed.Add(int64(n)) > longestEvent || more && time.Since(v.behindSince) > v.timeouts.Flood {
+	if v.unparsed.Add(int64(n)) > longestEvent || v.input.Behind && time.Since(v.behindSince) > v.timeouts.Flood {
 		v.end(flooded)
 		return 0, io.EOF
 	}
-	v.held = append(v.held[:0], unfinished(data, more)...)
-	return len(data) - len(v.held), err
-}
-
-// unfinished returns the escape sequence that data ends in the middle of, if any. A lone ESC is the
-// key, unless more is known to follow.
-func unfinished(data []byte, more bool) []byte {
-	const longest, parameterBytes = 32, "0123456789:;<=>?"
-	start := bytes.LastIndexByte(data, ansi.ESC)
-	if start < 0 || len(data)-start > longest {
-		return nil
-	}
-	if rest := bytes.TrimRight(data[start+1:], parameterBytes); string(rest) == "[" || more && start == len(data)-1 {
-		return data[start:]
-	}
-	return nil
+	return n, err
 }
 
 func (v *viewer) Update(message tea.Msg) (self tea.Model, command tea.Cmd) {

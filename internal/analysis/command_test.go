@@ -1,4 +1,4 @@
-package report
+package analysis
 
 import (
 	"os/exec"
@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/likely/likely/internal/analysis"
 	"github.com/likely/likely/internal/dataset"
 )
 
@@ -14,9 +13,9 @@ func TestCommandSurvivesTheShell(t *testing.T) {
 	if _, err := exec.LookPath("bash"); err != nil {
 		t.Skip(err)
 	}
-	s := analysis.NewSpec(analysis.Curve, analysis.Source{Table: &dataset.Table{Path: "-it's $(a) \x1b[2J\\.csv"}})
+	s := NewSpec(Curve, Source{Table: &dataset.Table{Path: "-it's $(a) \x1b[2J\\.csv"}})
 	s.X, s.Y = []string{"a b;`c`"}, "速*"
-	command := Command(&analysis.Result{Spec: s})
+	command := (&Result{Spec: s}).Command()
 	out, err := exec.Command("bash", "-c", `likely() { printf '%s\0' "$@"; }; `+command).Output()
 	want := []string{"fit", "./" + s.Table.Path, "-x", s.X[0], "-y", s.Y, ""}
 	if got := strings.Split(string(out), "\x00"); err != nil || !slices.Equal(got, want) || strings.Contains(command, "\x1b") {

@@ -1,4 +1,4 @@
-package report
+package analysis
 
 import (
 	"fmt"
@@ -7,35 +7,44 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"github.com/likely/likely/internal/analysis"
 	"github.com/likely/likely/internal/text"
 )
 
 // ScreenNames are the values of --screen, by kind.
 var ScreenNames = []string{"curve", "mixture", "curves"}
 
-// Command is the shell command that prints the result of a Spec.
-func Command(r *analysis.Result) string {
+// Command is the shell command that prints the result.
+func (r *Result) Command() string {
 	s := r.Spec
-	if s.Kind == analysis.Curve {
+	if s.Kind == Curve {
 		return commandLine(s, "fit")
 	}
 	// To em, it is -y that asks for curves, unless the demo does.
-	if s.Kind == analysis.CurveMixture && s.Y == "" && (s.Demo == nil || analysis.DemoKind(s.Demo) != s.Kind) {
+	if s.Kind == CurveMixture && s.Y == "" && (s.Demo == nil || DemoKind(s.Demo) != s.Kind) {
 		s.Y = r.Data.Reference(1)
 	}
-	if s.Kind == analysis.Mixture && len(s.X) == 0 && s.Demo != nil && analysis.DemoKind(s.Demo) != s.Kind {
+	if s.Kind == Mixture && len(s.X) == 0 && s.Demo != nil && DemoKind(s.Demo) != s.Kind {
 		s.X = r.Data.References(len(r.Data.X))
 	}
 	return commandLine(s, "em")
 }
 
-// ExplorerCommand is the shell command that opens the explorer on a result.
-func ExplorerCommand(r *analysis.Result) string {
+// ExplorerCommand is the shell command that opens the explorer on the result.
+func (r *Result) ExplorerCommand() string {
 	return commandLine(r.Spec, "--screen", ScreenNames[r.Spec.Kind])
 }
 
-func commandLine(s analysis.Spec, first ...string) string {
+// robustCommand leaves out the file's path, as notes are saved with a result and passed on.
+func (r *Result) robustCommand() string {
+	s := r.Robust()
+	if s.Table == nil {
+		return commandLine(s, "em")
+	}
+	s.Table = nil
+	return commandLine(s, "em", "FILE")
+}
+
+func commandLine(s Spec, first ...string) string {
 	words := append([]string{"likely"}, first...)
 	switch {
 	case s.Table == nil:
