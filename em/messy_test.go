@@ -140,6 +140,21 @@ func TestChangeOfRoundingIsNoPile(t *testing.T) {
 	}
 }
 
+func TestTimeoutsAmongMixedRounding(t *testing.T) {
+	s := seeded(0)
+	asPrinted := func(v float64) float64 {
+		if v < 1 {
+			return math.Round(1000*v) / 1000
+		}
+		return math.Round(10*v) / 10
+	}
+	durations := slices.Concat(repeated(30000, 10), mapped(mapped(s.normal(3000, 0.4, 0.35), math.Exp), asPrinted))
+	r := fittedK(t, columns(durations, s.normal(len(durations), 0, 1)), 1)
+	if want := []em.Pile{{Value: 30000, Count: 10}}; !slices.Equal(r.Piles, want) {
+		t.Errorf("the piles are %v, want %v", r.Piles, want)
+	}
+}
+
 func TestRobustLineThroughFewPoints(t *testing.T) {
 	for seed := range 20 {
 		s := seeded(seed)

@@ -56,7 +56,12 @@ func standouts(tally Data, step float64) *suspects {
 	if len(rows) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(counts[b], counts[a]) })
+	// Where the rounding changes, many values stand out, but not from each other.
+	prominence := func(i int) float64 {
+		from, to := around(i)
+		return counts[i] / slices.Max(slices.Concat(counts[from:i], counts[i+1:to], []float64{1}))
+	}
+	slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(prominence(b), prominence(a)) })
 	rows = rows[:min(len(rows), mostPiles)]
 	found := &suspects{Data: tally.pick(rows), cells: make([]float64, len(rows))}
 	for i, row := range rows {
