@@ -155,6 +155,18 @@ func TestTimeoutsAmongMixedRounding(t *testing.T) {
 	}
 }
 
+func TestScatteredOutliersMakeNoBroadComponents(t *testing.T) {
+	for _, c := range []struct{ d, wild int }{{1, 3000}, {2, 90}} {
+		s := seeded(c.d)
+		data := s.clusters(30_000, c.d, 5, 14)
+		for j, values := range data.Columns {
+			copy(values, s.uniform(c.wild, slices.Min(values)-20, slices.Max(values)+20))
+			data.Columns[j] = mapped(values, func(v float64) float64 { return v + 50 })
+		}
+		near(t, "the background", fittedK(t, data, 5).Background*30_000/float64(c.wild), 1, 0.15)
+	}
+}
+
 func TestRobustLineThroughFewPoints(t *testing.T) {
 	for seed := range 20 {
 		s := seeded(seed)

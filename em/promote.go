@@ -36,7 +36,10 @@ func (f *fitting) promote(ctx context.Context, from, to stage, last bool) error 
 	if !from.sample && from.widths == nil {
 		return nil
 	}
-	if err := s.extend(ctx); err != nil || !from.sample {
+	if err := s.extend(ctx); err != nil {
+		return err
+	}
+	if err := s.dissolve(ctx); err != nil || !from.sample {
 		return err
 	}
 	return f.tryRareGroups(ctx, to.data)

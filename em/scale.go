@@ -161,7 +161,11 @@ func (s *search) balance(ctx context.Context, low, high int) error {
 			return err
 		}
 		common := place{&lane{scale: best.lane.scale, margin: best.lane.margin, reach: reach, problem: best.lane.problem}, &entry{run: r}}
-		s.credits[best.lane.scale] = s.score(best) - s.score(common)
+		credit := s.score(best) - s.score(common)
+		if best.lane.reach == snugBackground {
+			credit = max(credit, 0) // wild values that fill the range do have a shape of their own
+		}
+		s.credits[best.lane.scale] = credit
 	}
 	return nil
 }

@@ -15,6 +15,9 @@ const patience = 2
 
 const mostScales = 3
 
+// mostStray is the largest share of the rows, besides piles, that a background chosen by BIC may hold.
+const mostStray = 0.3
+
 // A search climbs a ladder of K in several lanes at once. At each rung the lane in the lead gets a
 // full search, and the others start from its result.
 type search struct {
@@ -120,7 +123,7 @@ func (s *search) ladder(ctx context.Context) error {
 		}
 		s.report(k)
 	}
-	return nil
+	return s.dissolve(ctx)
 }
 
 func (s *search) worthTrying(scale, k int) bool {
@@ -249,7 +252,7 @@ func (s *search) enter(ctx context.Context, l *lane, starts []state, e effort) e
 }
 
 func (s *search) file(ctx context.Context, l *lane, sound []run) error {
-	most := 0.3
+	most := mostStray
 	if s.options.Background == On {
 		most = 0.75
 	}
