@@ -18,7 +18,7 @@ func benchmarkStep(b *testing.B, data em.Data, k int, options em.Options) {
 }
 
 func BenchmarkStep(b *testing.B) {
-	for _, shape := range [][3]int{{1e3, 1, 2}, {1e6, 1, 2}, {1e6, 1, 8}, {1e6, 2, 4}, {2e5, 8, 8}, {2e4, 64, 4}} {
+	for _, shape := range [][3]int{{1e3, 1, 2}, {1e6, 1, 2}, {1e6, 1, 8}, {1e6, 2, 4}, {2e5, 8, 8}, {1e5, 20, 3}, {2e4, 64, 4}} {
 		n, d, k := shape[0], shape[1], shape[2]
 		b.Run(fmt.Sprintf("n=%d/d=%d/k=%d", n, d, k), func(b *testing.B) {
 			benchmarkStep(b, seeded(0).clusters(n, d, k, 5), k, em.Options{})

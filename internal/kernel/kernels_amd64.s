@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func standardizeAVX2(dst []float64, x []float64, center float64, inverse float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·standardizeAVX2(SB), NOSPLIT, $0-64
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         x_base+24(FP), CX
@@ -17,54 +17,58 @@ TEXT ·standardizeAVX2(SB), NOSPLIT, $0-64
 	XORQ         DX, DX
 
 rows1:
-	CMPQ    BX, $0x10
-	JL      done2
-	VMOVUPD (CX)(DX*8), Y4
-	VMOVUPD 32(CX)(DX*8), Y5
-	VMOVUPD 64(CX)(DX*8), Y6
-	VMOVUPD 96(CX)(DX*8), Y7
-	VSUBPD  Y0, Y4, Y4
-	VSUBPD  Y0, Y5, Y5
-	VSUBPD  Y0, Y6, Y6
-	VSUBPD  Y0, Y7, Y7
-	VMULPD  Y1, Y4, Y4
-	VMULPD  Y1, Y5, Y5
-	VMULPD  Y1, Y6, Y6
-	VMULPD  Y1, Y7, Y7
-	VMINPD  Y2, Y4, Y4
-	VMINPD  Y2, Y5, Y5
-	VMINPD  Y2, Y6, Y6
-	VMINPD  Y2, Y7, Y7
-	VMAXPD  Y3, Y4, Y4
-	VMAXPD  Y3, Y5, Y5
-	VMAXPD  Y3, Y6, Y6
-	VMAXPD  Y3, Y7, Y7
-	VMOVUPD Y4, (AX)(DX*8)
-	VMOVUPD Y5, 32(AX)(DX*8)
-	VMOVUPD Y6, 64(AX)(DX*8)
-	VMOVUPD Y7, 96(AX)(DX*8)
-	ADDQ    $0x10, DX
-	SUBQ    $0x10, BX
-	JMP     rows1
+	CMPQ       BX, $0x10
+	JL         done2
+	PREFETCHT1 2304(CX)(DX*8)
+	PREFETCHT1 2368(CX)(DX*8)
+	VMOVUPD    (CX)(DX*8), Y4
+	VMOVUPD    32(CX)(DX*8), Y5
+	VMOVUPD    64(CX)(DX*8), Y6
+	VMOVUPD    96(CX)(DX*8), Y7
+	VSUBPD     Y0, Y4, Y4
+	VSUBPD     Y0, Y5, Y5
+	VSUBPD     Y0, Y6, Y6
+	VSUBPD     Y0, Y7, Y7
+	VMULPD     Y1, Y4, Y4
+	VMULPD     Y1, Y5, Y5
+	VMULPD     Y1, Y6, Y6
+	VMULPD     Y1, Y7, Y7
+	VMINPD     Y2, Y4, Y4
+	VMINPD     Y2, Y5, Y5
+	VMINPD     Y2, Y6, Y6
+	VMINPD     Y2, Y7, Y7
+	VMAXPD     Y3, Y4, Y4
+	VMAXPD     Y3, Y5, Y5
+	VMAXPD     Y3, Y6, Y6
+	VMAXPD     Y3, Y7, Y7
+	VMOVUPD    Y4, (AX)(DX*8)
+	VMOVUPD    Y5, 32(AX)(DX*8)
+	VMOVUPD    Y6, 64(AX)(DX*8)
+	VMOVUPD    Y7, 96(AX)(DX*8)
+	ADDQ       $0x10, DX
+	SUBQ       $0x10, BX
+	JMP        rows1
 
 done2:
 rows3:
-	CMPQ    BX, $0x04
-	JL      done4
-	VMOVUPD (CX)(DX*8), Y4
-	VSUBPD  Y0, Y4, Y4
-	VMULPD  Y1, Y4, Y4
-	VMINPD  Y2, Y4, Y4
-	VMAXPD  Y3, Y4, Y4
-	VMOVUPD Y4, (AX)(DX*8)
-	ADDQ    $0x04, DX
-	SUBQ    $0x04, BX
-	JMP     rows3
+	CMPQ       BX, $0x04
+	JL         done4
+	PREFETCHT1 2304(CX)(DX*8)
+	VMOVUPD    (CX)(DX*8), Y4
+	VSUBPD     Y0, Y4, Y4
+	VMULPD     Y1, Y4, Y4
+	VMINPD     Y2, Y4, Y4
+	VMAXPD     Y3, Y4, Y4
+	VMOVUPD    Y4, (AX)(DX*8)
+	ADDQ       $0x04, DX
+	SUBQ       $0x04, BX
+	JMP        rows3
 
 done4:
 	NEGQ       BX
 	JZ         done5
 	LEAQ       laneMasks<>+0(SB), SI
+	PREFETCHT1 2304(CX)(DX*8)
 	VMOVUPD    32(SI)(BX*8), Y4
 	VMASKMOVPD (CX)(DX*8), Y4, Y4
 	VMOVUPD    Y4, Y4
@@ -116,12 +120,14 @@ TEXT ·logNormalAVX2(SB), NOSPLIT, $0-88
 	XORQ         SI, SI
 
 rows6:
-	CMPQ    DI, $0x10
+	CMPQ    DI, $0x18
 	JL      done7
 	VMOVUPD c0000000000000000<>+0(SB), Y1
 	VMOVUPD c0000000000000000<>+0(SB), Y2
 	VMOVUPD c0000000000000000<>+0(SB), Y3
 	VMOVUPD c0000000000000000<>+0(SB), Y4
+	VMOVUPD c0000000000000000<>+0(SB), Y5
+	VMOVUPD c0000000000000000<>+0(SB), Y6
 	MOVQ    lower_base+56(FP), R8
 	XORQ    R9, R9
 	MOVQ    CX, R10
@@ -130,33 +136,39 @@ rows6:
 	JZ      done9
 
 repeat8:
-	VMOVUPD (R10)(SI*8), Y5
-	VMOVUPD 32(R10)(SI*8), Y6
-	VMOVUPD 64(R10)(SI*8), Y7
-	VMOVUPD 96(R10)(SI*8), Y8
+	VMOVUPD (R10)(SI*8), Y7
+	VMOVUPD 32(R10)(SI*8), Y8
+	VMOVUPD 64(R10)(SI*8), Y9
+	VMOVUPD 96(R10)(SI*8), Y10
+	VMOVUPD 128(R10)(SI*8), Y11
+	VMOVUPD 160(R10)(SI*8), Y12
 	MOVQ    CX, R12
 	MOVQ    R9, R13
 	TESTQ   R13, R13
 	JZ      done11
 
 repeat10:
-	VBROADCASTSD (R8), Y9
-	VFMADD231PD  (R12)(SI*8), Y9, Y5
-	VFMADD231PD  32(R12)(SI*8), Y9, Y6
-	VFMADD231PD  64(R12)(SI*8), Y9, Y7
-	VFMADD231PD  96(R12)(SI*8), Y9, Y8
+	VBROADCASTSD (R8), Y13
+	VFMADD231PD  (R12)(SI*8), Y13, Y7
+	VFMADD231PD  32(R12)(SI*8), Y13, Y8
+	VFMADD231PD  64(R12)(SI*8), Y13, Y9
+	VFMADD231PD  96(R12)(SI*8), Y13, Y10
+	VFMADD231PD  128(R12)(SI*8), Y13, Y11
+	VFMADD231PD  160(R12)(SI*8), Y13, Y12
 	ADDQ         $0x08, R8
-	ADDQ         $0x00000800, R12
+	ADDQ         $0x00000900, R12
 	DECQ         R13
 	JNZ          repeat10
 
 done11:
-	VFMADD231PD Y5, Y5, Y1
-	VFMADD231PD Y6, Y6, Y2
-	VFMADD231PD Y7, Y7, Y3
-	VFMADD231PD Y8, Y8, Y4
+	VFMADD231PD Y7, Y7, Y1
+	VFMADD231PD Y8, Y8, Y2
+	VFMADD231PD Y9, Y9, Y3
+	VFMADD231PD Y10, Y10, Y4
+	VFMADD231PD Y11, Y11, Y5
+	VFMADD231PD Y12, Y12, Y6
 	ADDQ        BX, R9
-	ADDQ        $0x00000800, R10
+	ADDQ        $0x00000900, R10
 	DECQ        R11
 	JNZ         repeat8
 
@@ -165,12 +177,16 @@ done9:
 	VFMADD132PD cbfe0000000000000<>+0(SB), Y0, Y2
 	VFMADD132PD cbfe0000000000000<>+0(SB), Y0, Y3
 	VFMADD132PD cbfe0000000000000<>+0(SB), Y0, Y4
+	VFMADD132PD cbfe0000000000000<>+0(SB), Y0, Y5
+	VFMADD132PD cbfe0000000000000<>+0(SB), Y0, Y6
 	VMOVUPD     Y1, (AX)(SI*8)
 	VMOVUPD     Y2, 32(AX)(SI*8)
 	VMOVUPD     Y3, 64(AX)(SI*8)
 	VMOVUPD     Y4, 96(AX)(SI*8)
-	ADDQ        $0x10, SI
-	SUBQ        $0x10, DI
+	VMOVUPD     Y5, 128(AX)(SI*8)
+	VMOVUPD     Y6, 160(AX)(SI*8)
+	ADDQ        $0x18, SI
+	SUBQ        $0x18, DI
 	JMP         rows6
 
 done7:
@@ -196,14 +212,14 @@ repeat16:
 	VBROADCASTSD (R8), Y3
 	VFMADD231PD  (R12)(SI*8), Y3, Y2
 	ADDQ         $0x08, R8
-	ADDQ         $0x00000800, R12
+	ADDQ         $0x00000900, R12
 	DECQ         R13
 	JNZ          repeat16
 
 done17:
 	VFMADD231PD Y2, Y2, Y1
 	ADDQ        BX, R9
-	ADDQ        $0x00000800, R10
+	ADDQ        $0x00000900, R10
 	DECQ        R11
 	JNZ         repeat14
 
@@ -240,14 +256,14 @@ repeat21:
 	VMASKMOVPD   (R12)(SI*8), Y4, Y4
 	VFMADD231PD  Y4, Y3, Y2
 	ADDQ         $0x08, R9
-	ADDQ         $0x00000800, R12
+	ADDQ         $0x00000900, R12
 	DECQ         R13
 	JNZ          repeat21
 
 done22:
 	VFMADD231PD Y2, Y2, Y1
 	ADDQ        BX, R10
-	ADDQ        $0x00000800, R11
+	ADDQ        $0x00000900, R11
 	DECQ        DX
 	JNZ         repeat19
 
@@ -300,7 +316,7 @@ repeat25:
 	VMAXPD 32(R9)(DI*8), Y1, Y1
 	VMAXPD 64(R9)(DI*8), Y2, Y2
 	VMAXPD 96(R9)(DI*8), Y3, Y3
-	ADDQ   $0x00000800, R9
+	ADDQ   $0x00000900, R9
 	DECQ   R10
 	JNZ    repeat25
 
@@ -330,7 +346,7 @@ rows27:
 
 repeat29:
 	VMAXPD (R9)(DI*8), Y0, Y0
-	ADDQ   $0x00000800, R9
+	ADDQ   $0x00000900, R9
 	DECQ   R10
 	JNZ    repeat29
 
@@ -358,7 +374,7 @@ repeat32:
 	VMOVUPD    32(R9)(R8*8), Y1
 	VMASKMOVPD (R10)(DI*8), Y1, Y1
 	VMAXPD     Y1, Y0, Y0
-	ADDQ       $0x00000800, R10
+	ADDQ       $0x00000900, R10
 	DECQ       R11
 	JNZ        repeat32
 
@@ -576,7 +592,7 @@ done39:
 	VMASKMOVPD   Y2, Y0, (SI)(R9*8)
 
 done40:
-	ADDQ $0x00000800, DI
+	ADDQ $0x00000900, DI
 	DECQ R8
 	JNZ  repeat34
 
@@ -609,7 +625,7 @@ repeat43:
 	VMOVUPD Y5, 32(R9)(DI*8)
 	VMOVUPD Y6, 64(R9)(DI*8)
 	VMOVUPD Y7, 96(R9)(DI*8)
-	ADDQ    $0x00000800, R9
+	ADDQ    $0x00000900, R9
 	DECQ    R10
 	JNZ     repeat43
 
@@ -732,7 +748,7 @@ rows45:
 repeat47:
 	VMULPD  (R9)(DI*8), Y0, Y1
 	VMOVUPD Y1, (R9)(DI*8)
-	ADDQ    $0x00000800, R9
+	ADDQ    $0x00000900, R9
 	DECQ    R10
 	JNZ     repeat47
 
@@ -786,7 +802,7 @@ repeat50:
 	VMULPD     Y1, Y0, Y1
 	VMOVUPD    32(R9)(R8*8), Y2
 	VMASKMOVPD Y1, Y2, (CX)(DI*8)
-	ADDQ       $0x00000800, CX
+	ADDQ       $0x00000900, CX
 	DECQ       DX
 	JNZ        repeat50
 

@@ -3,7 +3,8 @@ package kernel
 import "math"
 
 // Block is the most rows that a matrix argument holds. Column j of such a matrix starts at j*Block.
-const Block = 256
+// With a power of two, the same row of every column would compete for one set of the cache.
+const Block = 288
 
 const (
 	far        = 1e100   // Standardize stops here, so that squares stay finite

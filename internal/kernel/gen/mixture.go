@@ -10,7 +10,7 @@ import (
 
 // These match the portable kernels, as the tests check.
 const (
-	columnBytes = 8 * 256
+	columnBytes = 8 * 288
 	far         = 1e100
 	negligible  = -600
 	narrowest   = 0x1p-17
@@ -41,6 +41,10 @@ func standardize() {
 	center, inverse := scalarParam("center"), scalarParam("inverse")
 	high, low := constant(far).copies(1), constant(-far).copies(1)
 	eachSpan("dst", 4, func(s span) {
+		// The next block's rows: with many columns, the processor loses track of the streams.
+		for line := 0; line < s.width; line += 2 {
+			PREFETCHT1(s.address(x, line).Offset(columnBytes))
+		}
 		z := s.load(x).update(VSUBPD, center).update(VMULPD, inverse)
 		s.store(dst, z.update(VMINPD, high).update(VMAXPD, low))
 	})
@@ -55,7 +59,7 @@ func logNormal() {
 	XORQ(growth, growth)
 	CMPQ(Load(Param("lower").Len(), GP64()), U8(0))
 	SETNE(growth.As8())
-	eachSpan("dst", 4, func(s span) {
+	eachSpan("dst", 6, func(s span) {
 		squares := constant(0).copies(s.width)
 		entry, entries := sliceParam("lower"), GP64()
 		XORQ(entries, entries)
