@@ -1,4 +1,4 @@
-// Package report writes a Result as a table, JSON, rows, a figure or the command that repeats it.
+// Package report writes a Result as a table, JSON, rows or a figure.
 package report
 
 import (
