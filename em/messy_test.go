@@ -93,6 +93,10 @@ func TestPileInATailOfSeveralColumnsGetsASpike(t *testing.T) {
 	if flagged := len(anomalies(t, r.Mixture, data)); flagged != 100 {
 		t.Errorf("got %d anomalies, want 100", flagged)
 	}
+	scores := must(r.Score(t.Context(), data)).Score
+	if median := slices.Sorted(slices.Values(scores[100:]))[350]; r.Spikes == nil || slices.Min(scores[:100]) < median+3 {
+		t.Errorf("under the spikes %v the pile scores %g, and a usual row %g", r.Spikes, slices.Min(scores[:100]), median)
+	}
 }
 
 func TestNegativeSentinelsLeaveTheLogScaleOpen(t *testing.T) {

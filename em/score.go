@@ -3,6 +3,7 @@ package em
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/likely/likely/internal/kernel"
@@ -16,7 +17,7 @@ type Scores struct {
 	P [][]float64
 	// Background is the probability that it came from the background.
 	Background []float64
-	// Score is −ln density, in the data's units.
+	// Score is −ln density, in the data's units and without the background's spikes.
 	Score []float64
 	// Anomaly is true if the row came from the background with probability above 0.9, or is further than
 	// AnomalyDistance from every component.
@@ -97,11 +98,23 @@ func (m model) scores(ctx context.Context, t *table, s state, anomalyDistance fl
 // verdicts is a block after an E-step that gives each row the weight 1.
 type verdicts struct {
 	*block
+	k          int
 	background []float64
 	distance   []float64 // half the squared distance to the nearest component
 }
 
-func (v verdicts) score(i int) float64 { return -v.logSum[i] - v.jacobian.at(v.from+i) }
+// score leaves out any spike, which would make a pile the most ordinary of all rows.
+func (v verdicts) score(i int) float64 {
+	score := -v.logSum[i] - v.jacobian.at(v.from+i)
+	if v.lift == nil || v.lift[v.from+i] == 0 {
+		return score
+	}
+	share := v.background[i] * math.Exp(-v.lift[v.from+i])
+	for c := range v.k {
+		share += v.column(v.p, c)[i]
+	}
+	return score - math.Log(max(share, smallestSpread))
+}
 
 func (v verdicts) anomaly(i int, distance float64) bool {
 	return v.background[i] > 0.9 || v.distance[i] > distance*distance/2
@@ -111,7 +124,7 @@ func (d *driver) judge(ctx context.Context, s state, visit func(chunk int, v ver
 	ones, zeros := constantSeries(1), constantSeries(0)
 	distances := make([]float64, d.chunks*kernel.Block)
 	return d.pass(ctx, s, func(chunk int, b *block) {
-		v := verdicts{block: b, background: zeros[:b.len()], distance: b.column(distances, chunk)}
+		v := verdicts{block: b, k: d.k, background: zeros[:b.len()], distance: b.column(distances, chunk)}
 		d.expect(b, ones, v.distance)
 		if len(d.logWeights) > d.k {
 			v.background = b.column(b.p, d.k)

@@ -34,6 +34,7 @@ type table struct {
 	// overhang is, in logs, how far the row's cell exceeds the part of it that the background covers.
 	// It is nil but for rounded zeros on the log scale, whose cells have no lower end, and for spikes.
 	overhang series
+	lift     series // the log of the height of the spikes at a row; nil without any
 }
 
 func (t *table) rows() int { return len(t.values[0]) }
@@ -93,10 +94,14 @@ func (c columns) newTable(data Data) *table {
 		}
 		t.values, t.half = append(t.values, values), append(t.half, half)
 	}
+	if len(c.spikes) > 0 {
+		t.lift = make(series, data.rows())
+	}
 	for j, spikes := range c.spikes {
 		for i, v := range data.modelled()[j] {
 			if slices.Contains(spikes, v) {
 				t.addOverhang(i, data.rows(), -c.logSpikeHeight())
+				t.lift[i] += c.logSpikeHeight()
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -35,7 +36,7 @@ func TestApplyAgreesWithOut(t *testing.T) {
 
 // The files in testdata/format1 were saved in format 1 and must open in every later version.
 func TestFormat1StillOpens(t *testing.T) {
-	for name := range savedKinds {
+	for _, name := range append(slices.Collect(maps.Keys(savedKinds)), "piled-mixture") {
 		stem := "testdata/format1/" + name
 		want := records(t, contentOf(t, stem+".csv"))
 		added := max(slices.Index(want[0], "fitted"), slices.Index(want[0], "component"))
