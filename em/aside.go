@@ -73,9 +73,6 @@ func (f *fitting) searchAround(ctx context.Context, at stage, piles []Pile, held
 	if held = max(held, float64(outside)/f.base.n); err != nil || held*f.base.n < leastPile-1 {
 		return err
 	}
-	if f.scales[found.lane.scale].steps[0] > 0 {
-		piles = nil // rounded values have a probability of their own, and need no spike
-	}
 	return f.readmit(ctx, at, around, piles, held)
 }
 

@@ -99,6 +99,16 @@ func TestPileInATailOfSeveralColumnsGetsASpike(t *testing.T) {
 	}
 }
 
+func TestRoundedValuesAroundZerosInATail(t *testing.T) {
+	for _, step := range []float64{1e-4, 0.1, 1} {
+		for _, n := range []int{700, 7000} {
+			rounded := mapped(seeded(n).normal(n, 50, 12), func(v float64) float64 { return math.Round(math.Abs(v)/step) * step })
+			r := fittedK(t, column(repeated(0, n/9), rounded), 1)
+			near(t, "the sd", r.Components[0].SD[0], 12, 0.7)
+		}
+	}
+}
+
 func TestNegativeSentinelsLeaveTheLogScaleOpen(t *testing.T) {
 	for _, failures := range []int{1, 30, 400} {
 		data := column(repeated(-1, failures), seeded(0).latencies(3000, 0, 0, 3, 40, 250))

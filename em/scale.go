@@ -112,7 +112,7 @@ func (p *plan) offerColumnLogs(logs scale) {
 // show it, if they came from a clock that counts whole milliseconds.
 func (p *plan) mayBeRoundedDown(tally Data, step float64) bool {
 	const fewSteps = 10
-	return p.detecting() && tally.countWhere(0, func(v float64) bool { return v >= 0 && v < fewSteps*step }) >= rareWeight*tally.total()
+	return p.detecting() && tally.countWhere(0, func(v float64) bool { return v > 0 && v < fewSteps*step }) >= rareWeight*tally.total()
 }
 
 // marginalLogGain is the BIC by which the log scale wins for one column after a brief search, and
