@@ -58,7 +58,6 @@ func (f *fitting) searchAround(ctx context.Context, at stage, piles []Pile, held
 	aside := intruders{piles: piles}
 	if len(f.scales) == 1 && f.options.Log == Auto && aside.include(0, 0) {
 		if logs, err := f.allLogs(aside); err == nil {
-			logs.margin = logMargin
 			f.offerColumnLogs(logs)
 		}
 	}

@@ -63,7 +63,7 @@ func Fit(ctx context.Context, data Data, options Options) (*Result, error) {
 	f := &fitting{logGain: math.NaN()}
 	result, err := f.run(ctx, data, options)
 	for f.setAside > 0 && ctx.Err() == nil && (err != nil || result.Background < f.setAside/2) {
-		f = &fitting{logGain: math.NaN(), pileRule: f.pileRule + 1, done: f.done}
+		f = &fitting{logGain: math.NaN(), pileRule: f.pileRule + 1, known: &f.found, done: f.done}
 		result, err = f.run(ctx, data, options)
 	}
 	if err == nil {
@@ -73,7 +73,7 @@ func Fit(ctx context.Context, data Data, options Options) (*Result, error) {
 }
 
 func (f *fitting) run(ctx context.Context, data Data, options Options) (_ *Result, err error) {
-	if f.plan, err = newPlan(ctx, data, options, f.pileRule); err != nil {
+	if f.plan, err = newPlan(ctx, data, options, f.pileRule, f.known); err != nil {
 		return nil, err
 	}
 	if err := f.checkSize(); err != nil {
@@ -96,7 +96,8 @@ type fitting struct {
 	done    float64
 
 	pileRule pileRule
-	setAside float64 // the weight of the piles that were given to the background
+	known    *intruders // as found under an earlier rule
+	setAside float64    // the weight of the piles that were given to the background
 }
 
 func (f *fitting) advanceTo(done float64) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/likely/likely/internal/parallel"
@@ -58,7 +59,7 @@ func (p *plan) findIntruders(ctx context.Context, tallies []Data) (all intruders
 
 // fitAlone returns the piles that a column's own fit flags, and whether that fit is in logs.
 func (p *plan) fitAlone(ctx context.Context, j int, tally Data) (outlying []Pile, log bool) {
-	r, err := Fit(ctx, tally, Options{Resolution: p.options.Resolution, Exact: p.options.Exact, Seed: p.options.Seed})
+	r, err := Fit(ctx, tally, p.options.forColumn())
 	if err != nil {
 		return nil, false
 	}
@@ -81,7 +82,7 @@ func (p *plan) amongPositives(ctx context.Context, j int, tally Data) (in intrud
 	values := tally.Columns[0]
 	zero, _ := slices.BinarySearch(values, 0)
 	negative, rest := tally.window(0, zero), tally.window(zero, len(values))
-	if rest.rows() < 2*leastPile || slices.Min(p.data.Columns[j]) >= 0 || negative.total() > mostAside*tally.total() {
+	if rest.rows() < 2*leastPile || zero == 0 && floats.Min(p.data.Columns[j]) >= 0 || negative.total() > mostAside*tally.total() {
 		return in
 	}
 	quantile := func(share float64) float64 {

@@ -98,6 +98,11 @@ func (o Options) validate(curves bool) error {
 	return nil
 }
 
+// forColumn leaves every choice open but the rounding, to judge one column on its own.
+func (o Options) forColumn() Options {
+	return Options{Resolution: o.Resolution, Exact: o.Exact, Seed: o.Seed}
+}
+
 // inRange is false for NaN too.
 func inRange(v float64) bool { return math.Abs(v) <= MaxMagnitude }
 

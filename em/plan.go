@@ -34,7 +34,7 @@ type stage struct {
 // single reports whether the data is one column, which is summarised by bins instead of a sample.
 func (d Data) single() bool { return d.Y == nil && len(d.Columns) == 1 }
 
-func newPlan(ctx context.Context, data Data, options Options, piles pileRule) (*plan, error) {
+func newPlan(ctx context.Context, data Data, options Options, piles pileRule, known *intruders) (*plan, error) {
 	const mostDistinct = 1 << 16
 	p := &plan{options: options, data: data, stretch: 1}
 	random := rand.New(rand.NewPCG(options.Seed, 0))
@@ -43,8 +43,13 @@ func newPlan(ctx context.Context, data Data, options Options, piles pileRule) (*
 	}
 	c := givenColumns(data, options)
 	p.steps = c.resolution
-	if err := p.inspect(ctx, piles, random); err != nil {
+	if err := p.inspect(ctx, known, random); err != nil {
 		return nil, err
+	}
+	// A curve cannot stretch to a pile as a component can, and may rightly be level.
+	if !p.found.none() && data.Y == nil && piles != keepPiles &&
+		p.data.pick(p.found.rows(p.data, true)).total() <= mostAside*p.data.total() {
+		p.aside = p.found
 	}
 	if !data.single() && floats.Min(p.steps) > 0 {
 		p.data = tallyRows(data, mostDistinct)
@@ -73,8 +78,8 @@ func newPlan(ctx context.Context, data Data, options Options, piles pileRule) (*
 // mostAside is the largest share of the rows that may be set aside before the search.
 const mostAside = 0.3
 
-// inspect looks for rounding and for intruders.
-func (p *plan) inspect(ctx context.Context, piles pileRule, random *rand.Rand) (err error) {
+// inspect looks for rounding, and for intruders unless they are known.
+func (p *plan) inspect(ctx context.Context, known *intruders, random *rand.Rand) (err error) {
 	if p.options.Exact && p.options.Background == Off && !p.data.single() {
 		return nil
 	}
@@ -85,13 +90,10 @@ func (p *plan) inspect(ctx context.Context, piles pileRule, random *rand.Rand) (
 	if p.data.single() {
 		p.watched = standouts(p.data, p.steps[0])
 	}
-	if p.options.Background == Off {
-		return nil
-	}
-	// A curve cannot stretch to a pile as a component can, and may rightly be level.
-	if p.found, err = p.findIntruders(ctx, tallies); !p.found.none() && p.data.Y == nil && piles != keepPiles &&
-		p.data.pick(p.found.rows(p.data, true)).total() <= mostAside*p.data.total() {
-		p.aside = p.found
+	if known != nil {
+		p.found = *known
+	} else if p.options.Background != Off {
+		p.found, err = p.findIntruders(ctx, tallies)
 	}
 	return err
 }

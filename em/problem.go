@@ -40,7 +40,7 @@ func NewProblem(data Data, options Options) (*Problem, error) {
 	}
 	c := givenColumns(data, options)
 	if options.Log == On {
-		if c.log, err = logWherePossible(data, c.resolution, slices.Repeat([]float64{options.spareRows(data)}, len(c.log))); err != nil {
+		if c.log, err = logWherePossible(data, c.resolution, options, intruders{}); err != nil {
 			return nil, err
 		}
 	}
@@ -85,21 +85,14 @@ func givenColumns(data Data, options Options) columns {
 	return columns{log: make([]bool, d), resolution: slices.Repeat([]float64{options.Resolution}, d), kept: indices(d, every)}
 }
 
-// spareRows is how many rows may lack a logarithm in a column that was asked to be in logs.
-func (o Options) spareRows(data Data) float64 {
-	if o.Log == On && o.Background == On {
-		return data.total() / 2
-	}
-	return 0
-}
-
-// logWherePossible marks the columns that are positive, but for rounded zeros and for as many
-// negative values as each can spare.
-func logWherePossible(data Data, steps, spare []float64) ([]bool, error) {
+// logWherePossible marks the columns that are positive, but for rounded zeros and for negative values
+// that the background takes: those set aside, or up to half the rows if both were asked for.
+func logWherePossible(data Data, steps []float64, options Options, aside intruders) ([]bool, error) {
 	log := make([]bool, len(steps))
 	for j, column := range data.modelled() {
-		log[j] = floats.Min(column) > 0 || floats.Max(column) > 0 && (steps[j] > 0 || !slices.Contains(column, 0)) &&
-			data.countWhere(j, func(v float64) bool { return v < 0 }) <= spare[j]
+		taken := !slices.ContainsFunc(column, func(v float64) bool { return v < 0 && !aside.include(j, v) }) ||
+			options.Log == On && options.Background == On && data.countWhere(j, func(v float64) bool { return v < 0 }) <= data.total()/2
+		log[j] = taken && floats.Max(column) > 0 && (steps[j] > 0 || !slices.Contains(column, 0))
 	}
 	if !slices.Contains(log, true) {
 		return log, errorf(NotPositive, "the log scale needs positive values, and the data has %g", floats.Min(data.modelled()[0]))

@@ -24,20 +24,25 @@ func (c columns) scale() scale { return scale{log: c.log, steps: c.resolution, s
 // allLogs is the scale with the logarithm of every column that allows it. Zeros get a step of their
 // own if they are rare or set aside. Negative values must be set aside.
 func (p *plan) allLogs(aside intruders) (scale, error) {
-	steps, spare := slices.Clone(p.steps), make([]float64, len(p.steps))
+	logs := scale{steps: slices.Clone(p.steps)}
+	switch p.options.Log {
+	case Auto:
+		logs.margin = logMargin
+	case Off:
+		aside = intruders{}
+	}
 	for j, column := range p.data.modelled() {
-		if p.options.Log == Off || floats.Min(column) > 0 {
+		if !p.detecting() || p.steps[j] > 0 || p.options.Log == Off || !slices.Contains(column, 0) {
 			continue
 		}
-		spare[j] = max(p.options.spareRows(p.data), p.data.countWhere(j, func(v float64) bool { return v < 0 && aside.include(j, v) }))
 		// Many zeros are a pile, and the fit of their logarithms would be one of the invented step.
-		zeros := p.data.countWhere(j, func(v float64) bool { return v == 0 })
-		if p.detecting() && steps[j] == 0 && zeros > 0 && (zeros <= rareWeight*p.data.total() || aside.include(j, 0) || p.options.Log == On) {
-			steps[j] = stepBelow(column)
+		if p.pileOf(j, 0).Count <= rareWeight*p.data.total() || aside.include(j, 0) || p.options.Log == On {
+			logs.steps[j] = stepBelow(column)
 		}
 	}
-	log, err := logWherePossible(p.data, steps, spare)
-	return scale{log: log, steps: steps}, err
+	var err error
+	logs.log, err = logWherePossible(p.data, logs.steps, p.options, aside)
+	return logs, err
 }
 
 // restricted returns the scale with logarithms in just those of its columns that pass the filter.
@@ -61,9 +66,6 @@ func (p *plan) restricted(s scale, filter func(j int) bool) scale {
 // offerLogs adds the log scales that are worth a search. Among several columns, those are the
 // logarithms of the columns that favour one on their own, and of all that do not clearly refuse it.
 func (p *plan) offerLogs(ctx context.Context, logs scale, random *rand.Rand) error {
-	if p.options.Log == Auto {
-		logs.margin = logMargin
-	}
 	if p.data.single() {
 		p.offerColumnLogs(logs)
 		return nil
@@ -119,7 +121,7 @@ func (p *plan) mayBeRoundedDown(tally Data, step float64) bool {
 // the shift that it does best with.
 func (p *plan) marginalLogGain(ctx context.Context, tally Data, step, logStep float64) (gain, shift float64) {
 	const bins = 24
-	options := Options{Seed: p.options.Seed, Resolution: p.options.Resolution, Exact: p.options.Exact}
+	options := p.options.forColumn()
 	alone := &plan{options: options, data: tally, steps: []float64{step}, stretch: 1}
 	alone.scales = []scale{{log: []bool{false}, steps: alone.steps}}
 	alone.offerColumnLogs(scale{log: []bool{true}, steps: []float64{logStep}, margin: logMargin})
@@ -130,10 +132,11 @@ func (p *plan) marginalLogGain(ctx context.Context, tally Data, step, logStep fl
 	}
 	s := alone.newSearch(0)
 	alone.load(s, summary)
-	if s.ladder(ctx) != nil || math.IsNaN(s.logGain()) {
+	err = s.ladder(ctx)
+	if gain = s.logGain(); err != nil || math.IsNaN(gain) {
 		return 0, 0
 	}
-	return s.logGain(), shiftOf(s.winner(anyLane).lane.problem.shift, 0)
+	return gain, shiftOf(s.winner(anyLane).lane.problem.shift, 0)
 }
 
 // balance puts the scales on equal terms. A background is flat on its own scale, so the outliers

@@ -163,10 +163,11 @@ func (s *Sample) columnNames() string {
 
 // gappyColumns names the first few of several columns in which rows lack a value.
 func (s *Sample) gappyColumns() (names []string) {
+	if len(s.Variables) == 1 {
+		return nil
+	}
 	for _, column := range s.selection.Gappy[:min(len(s.selection.Gappy), 3)] {
-		if len(s.Variables) > 1 {
-			names = append(names, text.Clean(column.Name))
-		}
+		names = append(names, text.Clean(column.Name))
 	}
 	return names
 }
