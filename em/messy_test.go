@@ -194,3 +194,12 @@ func TestRobustLineThroughFewPoints(t *testing.T) {
 		}
 	}
 }
+
+func TestZeroInAColumnThatStaysLinearIsNoRounding(t *testing.T) {
+	s := seeded(0)
+	signed := append(s.normal(499, 0, 1), 0)
+	r := fitted(t, columns(mapped(s.normal(500, 2, 0.5), math.Exp), signed), em.Options{Log: em.On})
+	if !slices.Equal(r.Log, []bool{true, false}) || slices.ContainsFunc(r.Resolution, func(step float64) bool { return step != 0 }) {
+		t.Errorf("logarithms %v with steps %v, want the first column's alone and no steps", r.Log, r.Resolution)
+	}
+}

@@ -42,6 +42,11 @@ func (p *plan) allLogs(aside intruders) (scale, error) {
 	}
 	var err error
 	logs.log, err = logWherePossible(p.data, logs.steps, p.options, aside)
+	for j, log := range logs.log {
+		if !log {
+			logs.steps[j] = p.steps[j]
+		}
+	}
 	return logs, err
 }
 
