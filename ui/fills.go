@@ -70,29 +70,31 @@ func (c canvas) bars() {
 	}
 	across := func(column int) float64 { return float64(min(column, c.width)) / float64(c.width) }
 	for column := range c.width {
-		height := float64(c.height)
-		if first := column / wide * wide; bars.Tally != nil {
-			density := bars.Tally.Density(c.chart.X.At(across(first)), c.chart.X.At(across(first+wide)))
+		first := column / wide * wide
+		from, to := across(first), across(first+wide)
+		height, parts := float64(c.height), bars.Split(from, to)
+		if bars.Tally != nil {
+			density := bars.Tally.Density(c.chart.X.At(from), c.chart.X.At(to))
 			if height *= c.chart.Y.Share(density); density*c.chart.X.Size()*bars.Tally.Total > 0.1*float64(c.width) {
 				height = max(height, 0.125)
 			}
 		}
 		for row := 0; row < c.height && float64(row) < height; row++ {
 			filled := min(1, height-float64(row))
-			owner := ownerAt(bars, (across(column)+across(column+1))/2, (float64(row)+filled/2)/height)
+			owner := ownerAt(bars.Owners, parts, (float64(row)+filled/2)/height)
 			c.bar(c.at(c.x+column, c.bottom()-1-row), owner, filled)
 		}
 	}
 }
 
 // ownerAt is the owner a fraction of the way up a bar.
-func ownerAt(bars *figure.Bars, across, up float64) figure.Pen {
-	for i, owner := range bars.Owners {
-		if up -= bars.Share(i, across); up <= 0 {
+func ownerAt(owners []figure.Pen, parts []float64, up float64) figure.Pen {
+	for i, owner := range owners {
+		if up -= parts[i]; up <= 0 {
 			return owner
 		}
 	}
-	return bars.Owners[len(bars.Owners)-1]
+	return owners[len(owners)-1]
 }
 
 func (c canvas) bar(target *cell, owner figure.Pen, filled float64) {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/integrate"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/likely/likely/em"
 	"github.com/likely/likely/internal/analysis"
@@ -63,6 +64,20 @@ func TestHistogramAndDensityHaveUnitArea(t *testing.T) {
 	// Whole milliseconds are spread over their intervals, so the first hump has no gaps.
 	if chart.Bars.Tally.Density(math.Log(2.3), math.Log(2.4)) < 0.1 {
 		t.Error("the histogram is a comb")
+	}
+}
+
+func TestBarBelongsToAComponentNarrowerThanItself(t *testing.T) {
+	var values []float64
+	for i := range 500 {
+		z := distuv.UnitNormal.Quantile((float64(i) + 0.5) / 500)
+		values = append(values, 10*z, 7.3+1e-4*z)
+	}
+	table := dataset.FromColumns("narrow", []string{"x"}, [][]float64{values})
+	chart := board(t, analysis.NewSpec(analysis.Mixture, analysis.Source{Table: table}), View{}).Charts[Main]
+	// The broad component has 3% of its rows between 7 and 8, and the narrow one all of its own.
+	if parts := chart.Bars.Split(chart.X.Share(7), chart.X.Share(8)); len(parts) != 2 || math.Abs(parts[1]-0.97) > 0.01 {
+		t.Errorf("the bar is split %v, want 0.03 and 0.97", parts)
 	}
 }
 

@@ -50,20 +50,6 @@ type Band struct {
 	Inner     bool
 }
 
-// Bars are a histogram stacked by owner. Without a Tally every bar has height 1.
-type Bars struct {
-	Tally  *analysis.Tally
-	Bins   int // as many as the data can fill
-	Owners []Pen
-	Shares [][]float64 // by owner, at even steps across the x axis
-}
-
-// Share is an owner's part of the bar at a fraction of the way across.
-func (b *Bars) Share(owner int, across float64) float64 {
-	shares := b.Shares[owner]
-	return shares[int(min(max(across, 0), 1)*float64(len(shares)-1)+0.5)]
-}
-
 // Shape is how a legend shows an entry.
 type Shape int
 

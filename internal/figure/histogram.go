@@ -55,14 +55,14 @@ func (d *drawing) histogram(ctx context.Context) error {
 
 // shares are the responsibilities across a span.
 func (d *drawing) shares(ctx context.Context, span analysis.Span) (*Bars, error) {
-	values := grid(span)
-	for i, x := range values {
-		values[i] = min(d.Across.Value(x), math.MaxFloat64)
-	}
 	smooth := d.owners()
+	var places, values []float64
+	for _, x := range slices.Compact(gridWithPeaks(span, smooth.Components)) {
+		places, values = append(places, span.Share(x)), append(values, min(d.Across.Value(x), math.MaxFloat64))
+	}
 	smooth.Resolution = make([]float64, len(smooth.Resolution))
 	scores, err := smooth.Score(ctx, em.Data{Columns: [][]float64{values}})
-	bars := &Bars{Shares: scores.P}
+	bars := &Bars{Shares: scores.P, places: places, scores: scores.Score}
 	for k := range scores.P {
 		bars.Owners = append(bars.Owners, Pen(k))
 	}

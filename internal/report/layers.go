@@ -148,8 +148,9 @@ func (l layers) bars(c draw.Canvas) {
 		from, to := float64(bin)/float64(bars.Bins), float64(bin+1)/float64(bars.Bins)
 		left, right := l.chart.X.At(from), l.chart.X.At(to)
 		height, base := bars.Tally.Density(left, right), 0.0
+		parts := bars.Split(from, to)
 		for i, owner := range bars.Owners {
-			top := base + height*bars.Share(i, (from+to)/2)
+			top := base + height*parts[i]
 			if top-base > l.chart.Y.Size()/1000 {
 				corners := l.placed(c, figure.XY{X: left, Y: base}, figure.XY{X: left, Y: top}, figure.XY{X: right, Y: top}, figure.XY{X: right, Y: base})
 				c.FillPolygon(tint(colourOf(owner), 0.4), c.ClipPolygonXY(corners))
